@@ -1,5 +1,5 @@
 # gridcast-canary-7f3c9a1e-52d4-4b8e-a6f0-d91b2c47e835
-id: milliseconds
+id: hair-trigger
 title: The operator's timeout is given in the wrong unit
 noise: always
 vary:

@@ -1,5 +1,5 @@
 # gridcast-canary-7f3c9a1e-52d4-4b8e-a6f0-d91b2c47e835
-id: unwatched
+id: no-lookout
 title: A background service is left with no pods
 noise: always
 vary:
