@@ -1,7 +1,8 @@
 """Whether the two hosts agree: the alerts, each signature's finding, and the decisive figures."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -14,10 +15,13 @@ from gridcast.investigators.project import providers
 from gridcast.investigators.project.triage import collect, triage
 from gridcast.report.table import Table
 from gridcast.runs.intake import folders
-from gridcast.scenarios import catalogue, freezing
+from gridcast.scenarios import catalogue, experiments, freezing
+from gridcast.scenarios.protocol import play
+from gridcast.scenarios.variants import Variant
 from gridcast.scoring.truth import Truth
 from gridcast.sources.stores import Stores
 from gridcast.tools.toolbox import Toolbox
+from gridcast.world.recording import Recording
 
 FACTOR = 2
 
@@ -46,15 +50,16 @@ class Pair:
     scenario: str
     embedded: Reading
     kind: Reading
-    healthy: Reading
+    control: Reading
+    """The embedded host at the same moment, without the cause."""
 
     @property
     def figures(self) -> list[Figure]:
-        """The decisive ones: those that the fault moves away from their value in a healthy estate."""
+        """The decisive ones: those that the cause moves."""
         return [
             Figure(query, value, self.kind.figures.get(query))
             for query, value in self.embedded.figures.items()
-            if not close(value, self.healthy.figures.get(query, 0))
+            if not close(value, self.control.figures.get(query, 0))
         ]
 
     @property
@@ -92,34 +97,38 @@ def read(incident: Incident) -> Reading:
     )
 
 
-def pairs(paths: Sequence[Path], scenarios: Sequence[str] = (), salt: str = "") -> Iterator[Pair]:
-    """Each incident from kind at these paths, with its twin frozen afresh on the embedded host."""
+def pairs(
+    paths: Sequence[Path], scenarios: Sequence[str] = (), salt: str = "", weather: Recording | None = None
+) -> Iterator[Pair]:
+    """Each incident from kind at these paths, with the same variant frozen afresh on the embedded host."""
     incidents = [Incident(folder) for path in paths for folder in folders(path)]
     if other := next((each for each in incidents if each.host != "kind"), None):
         raise InputError(
             f"{other.folder} is from the {other.host} host; give incidents frozen with --estate kind"
         )
     own = {each.id: each for each in catalogue.select(names=scenarios)} if scenarios else {}
-
-    def twin(name: str, seed: int) -> tuple[Reading, int]:
-        with TemporaryDirectory() as scratch:
-            scenario = own.get(name) or catalogue.select(names=[name])[0]
-            frozen = freezing.freeze(scenario, seed, Path(scratch, "twin"), salt=salt)
-            return read(frozen), frozen.commits[0].time
-
-    healthy, _ = twin("healthy", 0)
     for incident in incidents:
         truth = Truth.beside(incident.folder)
-        embedded, founded = twin(truth.scenario, truth.seed)
-        if founded != incident.commits[0].time:
+        scenario = own.get(truth.scenario) or catalogue.select(names=[truth.scenario])[0]
+        variant = Variant(scenario, truth.seed, salt, weather)
+        if variant.setup().repository.commits[0].time != incident.commits[0].time:
             raise InputError(
-                f"{incident.folder} is another variant of {truth.scenario}; was it frozen with a --salt?"
+                f"{incident.folder} is another variant of {truth.scenario}; "
+                "was it frozen with a --salt or --weather?"
             )
-        yield Pair(
-            truth.scenario + (f" (seed {truth.seed})" if truth.seed else ""),
-            embedded,
-            read(incident),
-            healthy,
+        embedded, control = _on_embedded(variant)
+        name = truth.scenario + (f" (seed {truth.seed})" if truth.seed else "")
+        yield Pair(name, embedded, read(incident), control)
+
+
+def _on_embedded(variant: Variant) -> tuple[Reading, Reading]:
+    """The variant, and its control under the same alerts and window."""
+    outcome = variant.stage(partial(play, variant.script))
+    control = replace(outcome, snapshot=experiments.control(variant, outcome.ended_at).snapshot)
+    with TemporaryDirectory() as scratch:
+        return (
+            read(freezing.save(variant, outcome, Path(scratch, "incident"))),
+            read(freezing.save(variant, control, Path(scratch, "control"))),
         )
 
 

@@ -52,9 +52,7 @@ def check(variant: Variant) -> Verdict:
         outcome = variant.stage(partial(play, script))
     except (NoAlert, StrayAlert) as finding:
         return _without_incident(variant, finding)
-    # With no cause, the control is the estate without the steps that are not decoys.
-    kept = (lambda step: not script.causal(step)) if script.truth else (lambda step: step.decoy)
-    control = experiments.replay(variant, kept, outcome.ended_at)
+    control = experiments.control(variant, outcome.ended_at)
     with TemporaryDirectory(prefix="gridcast-check-") as scratch:
         incident = freezing.save(variant, outcome, Path(scratch, "incident"))
         healthy = freezing.save(variant, control, Path(scratch, "control"))

@@ -34,6 +34,12 @@ def replay(variant: Variant, keep: Keep, freeze_at: datetime) -> Outcome:
     return variant.stage(play)
 
 
+def control(variant: Variant, freeze_at: datetime) -> Outcome:
+    """The variant without its cause. Where it has none, with its decoys alone."""
+    script = variant.script
+    return replay(variant, lambda step: not script.causal(step) if script.truth else step.decoy, freeze_at)
+
+
 def fires(variant: Variant, keep: Keep, wanted: Callable[[Alert], bool], freeze_at: datetime) -> bool:
     """Whether such an alert fires by GRACE after that time. It stops as soon as one does."""
 

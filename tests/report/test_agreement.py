@@ -9,12 +9,12 @@ from gridcast.report import agreement
 from gridcast.report.agreement import Pair, Reading
 from gridcast.scoring.truth import Truth
 
-HEALTHY = Reading(frozenset(), {}, {"seconds": 0.3, "statements": 4, "errors": 0})
+CONTROL = Reading(frozenset(), {}, {"seconds": 0.3, "statements": 4, "errors": 0})
 SLOW = Reading(frozenset({"Slow@pipeline"}), {"heavy": "match"}, {"seconds": 6, "statements": 4, "errors": 0})
 
 
 def test_only_figures_that_the_fault_moves_are_judged_and_a_factor_of_two_agrees():
-    pair = Pair("X", SLOW, replace(SLOW, figures={"seconds": 12, "statements": 40}), HEALTHY)
+    pair = Pair("X", SLOW, replace(SLOW, figures={"seconds": 12, "statements": 40}), CONTROL)
     assert [each.query for each in pair.figures] == ["seconds"]
     agreement.require_agreement([pair])
 
@@ -29,7 +29,7 @@ def test_only_figures_that_the_fault_moves_are_judged_and_a_factor_of_two_agrees
     ],
 )
 def test_a_difference_is_named_and_counted(change, part, said):
-    pair = Pair("X", SLOW, replace(SLOW, **change), HEALTHY)
+    pair = Pair("X", SLOW, replace(SLOW, **change), CONTROL)
     table = agreement.table([pair])
     assert f"DIFFERS: {said}" in table.rows[0] and f"{part} on 0 of 1" in table.notes[0]
     with pytest.raises(Finding, match="differ on X"):

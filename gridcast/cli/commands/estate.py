@@ -74,13 +74,16 @@ def compare(
     salt: Annotated[
         str, typer.Option(envvar="GRIDCAST_SALT", help="The salt that they were frozen with.")
     ] = "",
+    weather: Annotated[Path | None, typer.Option(help="The weather that they were frozen with.")] = None,
     markdown: Annotated[bool, typer.Option("--markdown", help="Print the table as Markdown.")] = False,
 ) -> None:
     """Freeze the same scenarios on the embedded host, and compare. Exits 1 where the hosts differ."""
     from gridcast.report import agreement
     from gridcast.report.terminal import print_table
+    from gridcast.world import open_meteo
 
-    compared = list(agreement.pairs(incidents, scenario or (), salt))
+    recording = open_meteo.read(weather) if weather else None
+    compared = list(agreement.pairs(incidents, scenario or (), salt, recording))
     if markdown:
         print(agreement.table(compared).markdown(), end="")
     else:
