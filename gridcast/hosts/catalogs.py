@@ -83,5 +83,10 @@ def samples(view: Callable[[str], list[tuple[Any, ...]]]) -> Iterator[Sample]:
         yield Sample("pg_locks_count", {"mode": mode.lower()}, locks[mode])
 
 
+def insertion(table: str, rows: str = "%(rows)s") -> str:
+    """The statement that stores a JSON array of rows."""
+    return f"INSERT INTO {table} SELECT * FROM json_populate_recordset(NULL::{table}, {rows})"
+
+
 def masked(statement: str) -> str:
     return re.sub(r"(?i)(PASSWORD\s+)'.*'", r"\1'********'", statement)

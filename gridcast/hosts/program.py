@@ -1,6 +1,6 @@
 """Starts a service from the source of its own release. Both hosts start services this way."""
 
-import json
+from dataclasses import replace
 from functools import lru_cache
 from types import CodeType
 
@@ -9,7 +9,7 @@ from starlette.types import ASGIApp
 from gridcast.estate import services
 from gridcast.estate.platform.runtime import Runtime
 from gridcast.estate.platform.service import Service
-from gridcast.estate.platform.telemetry import describe
+from gridcast.estate.platform.telemetry import Telemetry, describe
 
 
 async def boot(source: str, path: str, runtime: Runtime) -> tuple[Service, ASGIApp] | None:
@@ -21,9 +21,9 @@ async def boot(source: str, path: str, runtime: Runtime) -> tuple[Service, ASGIA
         service: Service = module["ENTRYPOINT"](runtime)  # type: ignore[operator]
         return service, await service.boot()
     except Exception as error:
-        time = runtime.clock.now().isoformat(timespec="milliseconds").replace("+00:00", "Z")
-        record = {"ts": time, "level": "error", "service": runtime.service, "msg": "start-up failed"}
-        runtime.write_log("error", json.dumps(record | {"error": describe(error)}))
+        # At any LOG_LEVEL, since a wrong one may be the reason.
+        telemetry = Telemetry(replace(runtime, env={}))
+        telemetry.log("error", "start-up failed", error=describe(error))
         return None
 
 

@@ -3,7 +3,6 @@
 from functools import partial
 from pathlib import Path
 
-from gridcast.errors import InputError
 from gridcast.hosts.repository import estate_version
 from gridcast.incident import writer
 from gridcast.incident.reader import Incident
@@ -30,8 +29,6 @@ def freeze(
     salt: str = "",
     weather: Recording | None = None,
 ) -> Incident:
-    if weather and estate == "kind":
-        raise InputError("real weather needs the embedded host: on kind, the vendors make up their own")
     writer.refuse_occupied(out)
     variant = Variant(scenario, seed, salt, weather)
     return save(variant, variant.stage(partial(play, variant.script), estate), out, estate)

@@ -70,11 +70,8 @@ def _grant(postgres: Postgres, verb: str, privileges: str, tables: str, role: st
 
 def _hold(postgres: Postgres, statements: list[str], seconds: float) -> None:
     backend, released = postgres.backend(ADMINISTRATOR, "psql"), asyncio.Event()
-    backend.state, backend.query, backend.query_started = (
-        "idle in transaction",
-        statements[-1],
-        backend.started,
-    )
+    backend.state, backend.query = "idle in transaction", statements[-1]
+    backend.query_started = backend.started
     locking = [re.match(r"(?i)(?:LOCK|ALTER|TRUNCATE) (?:TABLE )?(\S+)", each) for each in statements]
     tables = [_table(postgres, match[1]) for match in locking if match]
     postgres.backends[backend.pid] = backend

@@ -116,9 +116,8 @@ class Cluster:
         template = deployment["spec"]["template"]
         if not sets or sets[-1].template != template:
             revision = str(int(sets[-1].body["metadata"]["annotations"][REVISION]) + 1 if sets else 1)
-            current = next((each for each in sets if each.template == template), None) or self._new_set(
-                deployment
-            )
+            earlier = next((each for each in sets if each.template == template), None)
+            current = earlier or self._new_set(deployment)
             sets[:] = [*(each for each in sets if each is not current), current]
             for body in (deployment, current.body):
                 body["metadata"].setdefault("annotations", {})[REVISION] = revision

@@ -83,9 +83,8 @@ class Container:
         self.exit: asyncio.Future[Exit] = asyncio.get_running_loop().create_future()
         self._memory_limit = quantity(limits["memory"]) if "memory" in limits else math.inf
         self._memory: dict[str, float] = {}
-        self._tasks: dict[
-            asyncio.Task[Any], None
-        ] = {}  # Ordered, so that they end in the same order every time.
+        # Ordered, so that they end in the same order every time.
+        self._tasks: dict[asyncio.Task[Any], None] = {}
 
     def spawn(self, work: Coroutine[Any, Any, Result]) -> asyncio.Task[Result]:
         task = asyncio.create_task(work, context=Context())

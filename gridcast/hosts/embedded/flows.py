@@ -51,9 +51,8 @@ class FlowRecorder:
 
     def _ended(self, started: datetime, kind: str, message: str | None = None) -> Json:
         now = self._clock.now()
-        return {"end_time": now.isoformat(), "total_run_time": (now - started).total_seconds()} | self._state(
-            kind, message
-        )
+        times = {"end_time": now.isoformat(), "total_run_time": (now - started).total_seconds()}
+        return times | self._state(kind, message)
 
     def _state(self, kind: str, message: str | None = None) -> Json:
         state = {

@@ -108,9 +108,8 @@ class EmbeddedHost:
         transport = httpx.ASGITransport(self._network.vendors[name])
         async with httpx.AsyncClient(transport=transport, trust_env=False) as client:
             headers = {"authorization": f"Bearer {self._admin_token}"}
-            (
-                await client.patch(f"http://{name}/admin/behaviour", json=behaviour, headers=headers)
-            ).raise_for_status()
+            reply = await client.patch(f"http://{name}/admin/behaviour", json=behaviour, headers=headers)
+            reply.raise_for_status()
 
     async def alerts(self) -> list[Alert]:
         if self._scraping.done():

@@ -10,6 +10,7 @@ from itertools import count
 from typing import Any
 
 from gridcast.estate.platform.runtime import DatabaseError, Row
+from gridcast.hosts.catalogs import insertion
 from gridcast.hosts.embedded import costs
 from gridcast.hosts.embedded.clock import VirtualClock
 from gridcast.hosts.embedded.container import Container
@@ -64,9 +65,7 @@ class Postgres:
         self.roles = {ADMINISTRATOR: Role()}
         self.backends: dict[int, Backend] = {}
         self.locks: dict[str, tuple[Backend, asyncio.Event]] = {}  # exclusive ones, by table
-        self.statements: defaultdict[tuple[str, str], Statistics] = defaultdict(
-            Statistics
-        )  # by role and text
+        self.statements = defaultdict[tuple[str, str], Statistics](Statistics)  # by role and text
         self.scans: Counter[tuple[str, str]] = Counter()  # by table and pg_stat_user_tables' column
         self._pids = count(100, 3)
 
@@ -132,11 +131,8 @@ class Session:
         )
 
     async def insert(self, table: str, rows: Sequence[Row]) -> None:
-        statement = f"INSERT INTO {table} SELECT * FROM json_populate_recordset(NULL::{table}, %(rows)s)"
-        plan = Plan("", [table], [])
-        await self._perform(
-            statement, lambda: plan, lambda _: self._postgres.storage.insert(table, rows), len(rows)
-        )
+        plan, storage = Plan("", [table], []), self._postgres.storage
+        await self._perform(insertion(table), lambda: plan, lambda _: storage.insert(table, rows), len(rows))
 
     async def close(self) -> None:
         self._postgres.backends.pop(self._backend.pid, None)
@@ -153,11 +149,8 @@ class Session:
         if self._server.exit.done():
             raise DatabaseError("server closed the connection unexpectedly")
         started = postgres.clock.monotonic()
-        backend.state, backend.query, backend.query_started = (
-            "active",
-            statement,
-            postgres.clock.nanoseconds() // 1000,
-        )
+        backend.state, backend.query = "active", statement
+        backend.query_started = postgres.clock.nanoseconds() // 1000
         try:
             plan = planned()
             self._check_privileges(statement, plan)

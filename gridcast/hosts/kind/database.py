@@ -108,7 +108,7 @@ class Database:
 
 def insertion(table: str, rows: Iterable[Row]) -> str:
     literal = json.dumps(list(rows), default=str).replace("'", "''")
-    return f"INSERT INTO {table} SELECT * FROM json_populate_recordset(NULL::{table}, '{literal}');\n"
+    return catalogs.insertion(table, f"'{literal}'") + ";\n"
 
 
 def rows_of(columns: Columns) -> list[Row]:

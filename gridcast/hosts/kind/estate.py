@@ -71,10 +71,8 @@ class Estate:
     def reset(self, setup: Setup, report: Callable[[str], None] = lambda _: None) -> None:
         """Make the baseline afresh, with the calendar standing at its start."""
         report("Building and loading the workloads' images")
-        built = self.load_images(setup.repository)
-        wanted = images.digest(
-            built | setup.repository.files | {"": f"{setup.nature} {setup.start} {self.state.settings}"}
-        )
+        built = self._load_images(setup)
+        wanted = images.digest(built | setup.repository.files | {"": f"{setup.start} {self.state.settings}"})
         if self.state.waiting == wanted:
             return
         self._save(waiting="", disturbed=True)
@@ -99,21 +97,9 @@ class Estate:
         self._save(waiting="", disturbed=disturbed)
         return Calendar(**self.cluster.request(OBSERVER, "PUT", "/calendar/running"))
 
-    def sync(self, repository: Repository) -> None:
-        self.load_images(repository)
-        self.cluster.apply(_admitted(repository))
-
-    def load_images(self, repository: Repository) -> dict[str, str]:
-        """Load those that the nodes lack, and return the digest of each that the repository needs."""
-        base, layers = self.state.settings.base, images.layers(repository)
-        digests = {tag: images.digest(files | {"": base}) for tag, files in layers.items()}
-        stale = {tag: files for tag, files in layers.items() if self.state.images.get(tag) != digests[tag]}
-        if stale:
-            # Forgotten first, in case the load is interrupted.
-            self._save(images={tag: each for tag, each in self.state.images.items() if tag not in stale})
-            images.load(self.cluster, base, stale)
-            self._save(images=self.state.images | digests)
-        return digests
+    def sync(self, setup: Setup) -> None:
+        self._load_images(setup)
+        self.cluster.apply(_admitted(setup.repository))
 
     def set_secret(self, name: str, value: str) -> None:
         secret = _secret(name, NAMESPACE, {SECRETS[name][0]: value})
@@ -126,6 +112,18 @@ class Estate:
         self.cluster.apply([_object("Namespace", NAMESPACE)])
         self.set_secret("db-admin", secrets.token_hex(12))
         self._start_database(Repository(datetime.now(UTC)))
+
+    def _load_images(self, setup: Setup) -> dict[str, str]:
+        """Load those that the nodes lack, and return the digest of each that the estate needs."""
+        base, layers = self.state.settings.base, images.layers(setup)
+        digests = {tag: images.digest(files | {"": base}) for tag, files in layers.items()}
+        stale = {tag: files for tag, files in layers.items() if self.state.images.get(tag) != digests[tag]}
+        if stale:
+            # Forgotten first, in case the load is interrupted.
+            self._save(images={tag: each for tag, each in self.state.images.items() if tag not in stale})
+            images.load(self.cluster, base, stale)
+            self._save(images=self.state.images | digests)
+        return digests
 
     def _start_database(self, repository: Repository) -> None:
         self.cluster.apply(each for each in _admitted(repository) if each["metadata"]["name"] == "postgres")
@@ -151,11 +149,7 @@ class Estate:
             [
                 _secret("observer", "monitoring", observer),
                 _secret("prometheus", "monitoring", {"LOOKBACK": pacing.duration("5m", settings.pace)}),
-                _secret(
-                    "vendors",
-                    "vendors",
-                    {"NATURE_SEED": setup.nature.seed, "ADMIN_TOKEN": secrets.token_hex()},
-                ),
+                _secret("vendors", "vendors", {"ADMIN_TOKEN": secrets.token_hex()}),
                 _object("ConfigMap", "prometheus", "monitoring") | {"data": configuration},
                 *surroundings(),
             ]

@@ -88,7 +88,7 @@ class KindHost:
             )
 
     async def sync(self) -> None:
-        self._estate.sync(self._setup.repository)
+        self._estate.sync(self._setup)
         self._prometheus.load_rules(self._setup.repository)
 
     async def restart(self, service: str) -> None:

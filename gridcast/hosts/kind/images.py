@@ -10,14 +10,19 @@ import tarfile
 from hashlib import sha256
 from pathlib import Path
 
+from pydantic import TypeAdapter
+
 import gridcast
 from gridcast.errors import InputError
+from gridcast.hosts.host import Setup
 from gridcast.hosts.kind.cluster import Cluster, command
-from gridcast.hosts.repository import Repository, container_of, source_path
+from gridcast.hosts.repository import container_of, source_path
 from gridcast.incident.records import Json
+from gridcast.world.nature import Nature
 
 BASE = "gridcast/base:local"
 SURROUNDINGS = "gridcast/surroundings:local"
+VENDORS = "gridcast/vendors:local"
 
 _PACKAGE = Path(gridcast.__file__).parent
 _OCI = "application/vnd.oci.image"
@@ -38,12 +43,17 @@ _WORLD_SOURCE = ("documents.py", "errors.py", "world/*.py")
 Files = dict[str, str]
 
 
-def layers(repository: Repository) -> dict[str, Files]:
+def layers(setup: Setup) -> dict[str, Files]:
     """By tag, the files that each image adds to the base. A workload's image runs /app/__main__.py."""
     shared = _source(*_WORKLOAD_SOURCE)
-    postgres = container_of(repository.deployment("postgres"))["image"]
-    images = {SURROUNDINGS: shared | _source(*_WORLD_SOURCE), postgres: shared | _main("postgres")}
-    for tag, source in repository.images.items():
+    # In the image, because years of real weather would not fit a ConfigMap.
+    nature = {"app/nature.json": TypeAdapter(Nature).dump_json(setup.nature).decode()}
+    images = {
+        SURROUNDINGS: shared,
+        VENDORS: shared | _source(*_WORLD_SOURCE) | nature | _main("vendors"),
+        container_of(setup.repository.deployment("postgres"))["image"]: shared | _main("postgres"),
+    }
+    for tag, source in setup.repository.images.items():
         images[tag] = shared | _main("service") | {f"app/{source_path(_named(tag)[0])}": source}
     return images
 

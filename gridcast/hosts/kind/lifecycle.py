@@ -63,10 +63,8 @@ def status() -> Status:
     problems = ["a scenario is in progress, or was killed"] * estate.state.disturbed
     for namespace in (*REMADE, "prefect"):
         for each in cluster.objects("Deployment", namespace):
-            name, ready = (
-                f"{namespace}/{each['metadata']['name']}",
-                each.get("status", {}).get("readyReplicas", 0),
-            )
+            name = f"{namespace}/{each['metadata']['name']}"
+            ready = each.get("status", {}).get("readyReplicas", 0)
             lines.append(f"  {name:28} {ready}/{each['spec']['replicas']} ready")
             problems += [] if ready and rolled_out(each) else [f"{name} is not ready"]
     if not problems:

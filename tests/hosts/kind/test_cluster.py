@@ -18,7 +18,9 @@ from gridcast.hosts.kind.monitoring import Voided
 from gridcast.hosts.repository import container_of
 from gridcast.report import agreement
 from gridcast.scenarios import catalogue, freezing
+from gridcast.scenarios.commits import Replicas
 from gridcast.scenarios.variants import Variant
+from gridcast.world.recording import Recording
 
 pytestmark = pytest.mark.kind
 
@@ -62,12 +64,7 @@ def test_nothing_carries_over_and_no_secret_is_frozen():
         await host.wait(120)
         for namespace in ("gridcast", "vendors"):
             held = [each["data"] for each in Cluster().objects("Secret", namespace)]
-            secrets.extend(
-                b64decode(text).decode()
-                for data in held
-                for key, text in data.items()
-                if key != "NATURE_SEED"
-            )
+            secrets.extend(b64decode(text).decode() for data in held for text in data.values())
         return await host.freeze()
 
     async def look(host):
@@ -86,6 +83,36 @@ def test_nothing_carries_over_and_no_secret_is_frozen():
     ):
         assert trace in disturbed and trace not in after, trace
     assert secrets and not [secret for secret in secrets if secret in disturbed]
+
+
+def test_a_database_that_is_down_is_frozen_with_its_tables():
+    async def play(stage):
+        await Replicas(service="postgres", count=0).apply(stage)
+        await stage.host.wait(120)
+        return await stage.host.freeze()
+
+    snapshot = Variant(HEALTHY).stage(play, "kind")
+    pods = [each["metadata"]["name"] for each in snapshot.objects if each["kind"] == "Pod"]
+    assert len(pods) == 6 and not [name for name in pods if name.startswith("postgres")]
+    assert any("database_error" in line.line for line in snapshot.logs)
+    assert snapshot.tables["raw.demand_readings"].rows and snapshot.tables["planning.plans"].rows
+    assert_at_baseline()
+
+
+def test_the_vendors_report_real_weather():
+    async def play(stage):
+        await stage.host.wait(120)
+        return await stage.host.freeze()
+
+    def every_hour(value):
+        return ((value,) * 24 * 12,) * 4
+
+    heat_wave = Recording(1_750_032_000, temperature=every_hour(41.0), humidity=every_hour(30.0))
+    snapshot = Variant(HEALTHY, weather=heat_wave).stage(play, "kind")
+    assert any('"dataset": "weather_observations"' in line.line for line in snapshot.logs)
+    table = snapshot.tables["raw.weather_observations"]
+    column = [each.name for each in table.columns].index("temperature_c")
+    assert {round(row[column]) for row in table.rows} == {41}
 
 
 def test_a_statement_that_fails_is_explained_and_leaves_the_baseline():

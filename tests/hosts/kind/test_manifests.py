@@ -12,16 +12,19 @@ from hashlib import sha256
 import pytest
 import yaml
 
+from gridcast.hosts.host import Setup
 from gridcast.hosts.kind import images, monitoring
 from gridcast.hosts.kind.estate import REMADE, surroundings
 from gridcast.hosts.kind.lifecycle import KIND_CONFIG
 from gridcast.hosts.repository import Repository, container_of
 from gridcast.world.feeds import VENDORS
+from gridcast.world.nature import Nature
 
-REPOSITORY = Repository(datetime(2026, 10, 6, 13, 40, tzinfo=UTC))
+START = datetime(2026, 10, 6, 13, 40, tzinfo=UTC)
+REPOSITORY = Repository(START)
 MANIFESTS = [*REPOSITORY.objects(), *surroundings()]
 DEPLOYMENTS = [each for each in MANIFESTS if each["kind"] == "Deployment"]
-LAYERS = images.layers(REPOSITORY)
+LAYERS = images.layers(Setup(Nature(0), START, REPOSITORY))
 
 needs_promtool = pytest.mark.skipif(not shutil.which("promtool"), reason="promtool is not installed")
 
@@ -93,7 +96,11 @@ def test_a_workload_holds_its_own_source_and_nothing_of_the_answer():
 
 @pytest.mark.parametrize(
     ("tag", "programs"),
-    [(next(iter(REPOSITORY.images)), "service, postgres"), (images.SURROUNDINGS, "observer, vendors")],
+    [
+        (next(iter(REPOSITORY.images)), "service, postgres"),
+        (images.SURROUNDINGS, "observer"),
+        (images.VENDORS, "vendors"),
+    ],
 )
 def test_an_image_holds_every_module_that_its_programs_import(tag, programs, tmp_path):
     for path, text in LAYERS[tag].items():

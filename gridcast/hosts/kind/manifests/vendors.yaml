@@ -16,9 +16,8 @@ spec:
       terminationGracePeriodSeconds: 1
       containers:
         - name: vendors
-          image: gridcast/surroundings:local
+          image: gridcast/vendors:local
           imagePullPolicy: Never
-          command: [python, -m, gridcast.hosts.kind.pods.vendors]
           envFrom: [{secretRef: {name: vendors}}]
           resources:
             requests: {cpu: 50m, memory: 64Mi}

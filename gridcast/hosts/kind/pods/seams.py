@@ -17,6 +17,7 @@ from psycopg.rows import dict_row
 from gridcast.estate.platform.forecaster import Forecaster, Matrix
 from gridcast.estate.platform.runtime import Clock, DatabaseError, Row
 from gridcast.estate.platform.telemetry import describe
+from gridcast.hosts.catalogs import insertion
 
 PREFECT = "http://prefect.prefect:4200/api"
 
@@ -47,8 +48,7 @@ class Session:
             return await cursor.fetchall() if cursor.description else []
 
     async def insert(self, table: str, rows: Sequence[Row]) -> None:
-        statement = f"INSERT INTO {table} SELECT * FROM json_populate_recordset(NULL::{table}, %(rows)s)"
-        await self.execute(statement, {"rows": json.dumps(rows, default=str)})
+        await self.execute(insertion(table), {"rows": json.dumps(rows, default=str)})
 
     async def close(self) -> None:
         await self._connection.close()

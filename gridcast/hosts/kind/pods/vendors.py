@@ -1,8 +1,10 @@
 """The vendors' process. Each answers under its own host name."""
 
 import os
+from pathlib import Path
 
 import httpx
+from pydantic import TypeAdapter
 from starlette.routing import Host, Router
 
 from gridcast.estate.platform.service import PORT
@@ -14,10 +16,7 @@ from gridcast.world.vendors import Vendor
 
 async def main() -> None:
     clock, _starting = await calendar.follow(httpx.AsyncClient(trust_env=False))
-    nature, token = Nature(int(os.environ["NATURE_SEED"])), os.environ["ADMIN_TOKEN"]
+    nature = TypeAdapter(Nature).validate_json(Path("nature.json").read_bytes())
+    token = os.environ["ADMIN_TOKEN"]
     hosts = [Host(f"{name}.{{domain}}", Vendor(name, nature, clock, token).app) for name in VENDORS]
     await serving.serve(Router(hosts), PORT)
-
-
-if __name__ == "__main__":
-    serving.run(main())
