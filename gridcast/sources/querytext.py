@@ -3,6 +3,7 @@
 import operator
 import re
 from collections.abc import Callable
+from itertools import accumulate
 from typing import Any
 
 from gridcast.sources.errors import LimitExceeded, QueryError
@@ -22,6 +23,7 @@ COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "<=": operator.le,
 }
 
+_VARIABLE = re.compile(r"\$\{?\w+\}?")
 _ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U000[0-9a-fA-F]{5}|[0-3][0-7]{2}|.)")
 _ESCAPED = dict(zip("abfnrtv\\\"'", "\a\b\f\n\r\t\v\\\"'", strict=True))
 _SECONDS = {"ns": 1e-9, "us": 1e-6, "µs": 1e-6, "ms": 1e-3, "s": 1.0, "m": 60.0, "h": 3600.0}
@@ -30,21 +32,20 @@ _PART = rf"([0-9]+(?:\.[0-9]+)?)({'|'.join(_SECONDS)})"
 _DURATION = re.compile(rf"-?(?:{_PART})+")
 
 
-def check(query: str) -> None:
-    """Refuse what no parser should be given."""
+def check(query: str) -> str:
+    """Refuse what no parser should be given. Gives the query's code: all but its strings and comments."""
     if len(query) > MAX_LENGTH:
         raise LimitExceeded(f"the query has {len(query):,} characters; the limit is {MAX_LENGTH:,}")
     if not query.strip():
         raise QueryError("the query is empty")
-    if re.search("[\ud800-\udfff]", query):
+    if not query.isascii() and re.search("[\ud800-\udfff]", query):
         raise QueryError("the query is not valid UTF-8")
-    code = STRING_OR_COMMENT.sub("", query)
-    if variable := re.search(r"\$\{?\w+\}?", code):
+    code = STRING_OR_COMMENT.sub(" ", query)
+    if variable := _VARIABLE.search(code):
         raise QueryError(f"{variable[0]} is a dashboard variable; write its value instead, such as 5m")
-    depth = 0
-    for bracket in re.findall(r"[()]", code):
-        depth += 1 if bracket == "(" else -1
-        check_nesting(depth)
+    if code.count("(") > MAX_NESTING:
+        check_nesting(max(accumulate((each == "(") - (each == ")") for each in code)))
+    return code
 
 
 def check_nesting(depth: int) -> None:

@@ -1,6 +1,6 @@
 """Aggregation across series."""
 
-from itertools import chain
+from itertools import accumulate, chain
 
 import numpy as np
 
@@ -20,16 +20,15 @@ def aggregate(operator: str, vector: Vector, grouping: Grouping, parameter: Floa
     if not vector.labels:
         return vector
     if len(vector.labels) == 1 and operator in ("sum", "avg", "min", "max"):
-        return vector._replace(labels=[grouping.of(vector.labels[0])])
+        return Vector([grouping.of(vector.labels[0])], vector.values, vector.present, vector.lineage)
     groups = list(rows_by_key(grouping.keys(vector.labels)).values())
-    order = list(chain.from_iterable(groups))
-    present = vector.present.take(order, 0).T
-    sizes = np.array([len(rows) for rows in groups])
-    counts = np.add.reduceat(present, reducers.starts(sizes), axis=1, dtype=np.int64)
+    members = vector.take(list(chain.from_iterable(groups)))
+    present, firsts = members.present.T, [0, *accumulate(map(len, groups[:-1]))]
+    counts = np.add.reduceat(present.astype(np.int64), firsts, axis=1)
     filled = counts > 0
     values = (filled if operator == "group" else counts).astype(np.float64)
     if operator not in ("count", "group"):
-        runs = vector.values.take(order, 0).T[present], counts[filled]
+        runs = members.values.T[present], counts[filled]
         if parameter is None:
             values[filled] = reducers.REDUCERS[operator](*runs)
         else:

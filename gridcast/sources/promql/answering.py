@@ -8,7 +8,7 @@ from gridcast.sources.promql.evaluation import Evaluation
 from gridcast.sources.promql.result import Kind, Result
 from gridcast.sources.promql.samples import Windows
 from gridcast.sources.promql.syntax import Node
-from gridcast.sources.promql.vectors import Lineage, Vector, single
+from gridcast.sources.promql.vectors import Ints, Lineage, Vector, single
 
 MAX_POINTS = 1_000_000
 
@@ -31,10 +31,7 @@ def answer(node: Node, evaluation: Evaluation, *, instant: bool) -> Result:
         vector = (
             value if isinstance(value, Vector) else single(np.zeros(1) if isinstance(value, str) else value)
         )
-        rows = [
-            (Series(labels, times[present], values[present]), lineage)
-            for labels, values, present, lineage in zip(*vector, strict=True)
-        ]
+        rows = _evaluated(vector, times)
     if kind == "matrix":
         if sum(len(series.times) for series, _ in rows) > MAX_POINTS:
             raise LimitExceeded(
@@ -44,13 +41,21 @@ def answer(node: Node, evaluation: Evaluation, *, instant: bool) -> Result:
     lineages = [(*lineage, *evaluation.scalars) for _, lineage in rows]
     text = value if isinstance(value, str) else ""
     return Result(
-        kind, (series for series, _ in rows), lineages, evaluation.origin, evaluation.warnings, text
+        kind, [series for series, _ in rows], lineages, evaluation.origin, evaluation.warnings, text
     )
+
+
+def _evaluated(vector: Vector, times: Ints) -> Rows:
+    rows = []
+    for row, labels in enumerate(vector.labels):
+        present = vector.present[row]
+        rows.append((Series(labels, times[present], vector.values[row][present]), vector.lineage[row]))
+    return rows
 
 
 def _raw(windows: Windows) -> Rows:
     samples = windows.samples
-    bounds = zip(windows.filled.nonzero()[0].tolist(), windows.first, windows.stop, strict=True)
+    bounds = zip(windows.filled.nonzero()[0].tolist(), windows.first, windows.last + 1, strict=True)
     return [
         (Series(samples.labels[row], samples.times[a:b], samples.values[a:b]), samples.lineage[row])
         for row, a, b in bounds

@@ -3,8 +3,6 @@
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 
-import numpy as np
-
 from gridcast.incident.records import Series
 from gridcast.sources.errors import QueryError
 from gridcast.sources.promql.answering import answer
@@ -29,11 +27,11 @@ class Engine(Discovery):
         self._selections: dict[tuple[Matcher, ...], Samples] = {}
 
     def instant(self, query: str, at_ms: int) -> Result:
-        evaluation = SeriesEvaluation(self._labels, self._select, steps(at_ms, at_ms, 1), at_ms)
+        evaluation = SeriesEvaluation(self._series, self._select, steps(at_ms, at_ms, 1), at_ms)
         return answer(parse(query), evaluation, instant=True)
 
     def range(self, query: str, start_ms: int, end_ms: int, step_ms: int) -> Result:
-        evaluation = SeriesEvaluation(self._labels, self._select, steps(start_ms, end_ms, step_ms), end_ms)
+        evaluation = SeriesEvaluation(self._series, self._select, steps(start_ms, end_ms, step_ms), end_ms)
         return answer(parse(query), evaluation, instant=False)
 
     def _spanning(self, selector: str) -> Iterable[tuple[Labels, int, int]]:
@@ -56,14 +54,7 @@ class Engine(Discovery):
     def _select(self, selector: Selector) -> Samples:
         if (samples := self._selections.get(selector.matchers)) is None:
             rows = self._rows(selector.matchers)
-            chosen = [self._series[row] for row in rows]
-            samples = Samples(
-                [series.labels for series in chosen],
-                [(row,) for row in rows],
-                np.arange(len(rows)).repeat([len(series.times) for series in chosen]),
-                np.concatenate([np.empty(0, np.int64), *(series.times for series in chosen)]),
-                np.concatenate([np.empty(0), *(series.values for series in chosen)]),
-            )
+            samples = Samples.of_series([self._series[row] for row in rows], [(row,) for row in rows])
             if len(self._selections) >= _SELECTIONS_KEPT:
                 self._selections.clear()
             if len(samples.times) <= _LARGEST_KEPT:

@@ -1,6 +1,8 @@
 """Label sets: how they are matched, grouped and written."""
 
 import json
+import re
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
@@ -11,6 +13,8 @@ NAME = "__name__"
 # Shared between vectors, so never changed in place. An empty value is the same as no label.
 Labels = dict[str, str]
 
+_WORDS = re.compile(r"[\w|-]*")
+
 
 class Matcher(NamedTuple):
     name: str
@@ -20,6 +24,8 @@ class Matcher(NamedTuple):
     def accepts(self, value: str) -> bool:
         if self.operator in ("=", "!="):
             return (value == self.value) == (self.operator == "=")
+        if _WORDS.fullmatch(self.value):  # as most are, and they need no compiling
+            return (value in self.value.split("|")) == (self.operator == "=~")
         return bool(regex(self.value, dot_all=True).fullmatch(value.encode())) == (self.operator == "=~")
 
 
@@ -44,6 +50,10 @@ def matching(sets: Sequence[Labels], rows: Iterable[int], matchers: Iterable[Mat
     """Those of the rows whose labels satisfy every matcher. Each distinct value is tested once."""
     kept = list(rows)
     for matcher in matchers:
+        if matcher.operator == "=":
+            name, _, wanted = matcher
+            kept = [row for row in kept if sets[row].get(name, "") == wanted]
+            continue
         values = [sets[row].get(matcher.name, "") for row in kept]
         accepted = set(filter(matcher.accepts, set(values)))
         kept = [row for row, value in zip(kept, values, strict=True) if value in accepted]
@@ -51,16 +61,18 @@ def matching(sets: Sequence[Labels], rows: Iterable[int], matchers: Iterable[Mat
 
 
 def rows_by_key(keys: Iterable[Hashable]) -> dict[Hashable, list[int]]:
-    groups: dict[Hashable, list[int]] = {}
+    groups: dict[Hashable, list[int]] = defaultdict(list)
     for row, key in enumerate(keys):
-        groups.setdefault(key, []).append(row)
-    return groups
+        groups[key].append(row)
+    return dict(groups)
 
 
 def with_label(labels: Labels, name: str, value: str) -> Labels:
-    changed = labels | {name: value}
-    if not value:
-        del changed[name]
+    changed = labels.copy()
+    if value:
+        changed[name] = value
+    else:
+        changed.pop(name, None)
     return changed
 
 

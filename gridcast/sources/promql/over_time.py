@@ -13,38 +13,39 @@ from gridcast.sources.promql.vectors import Floats, Ints, Vector
 def growth(windows: Windows, *, counter: bool) -> Floats:
     """The last value less the first, with a counter's resets added back."""
     values = windows.samples.values
-    change = values[windows.stop - 1] - values[windows.first]
+    change = values[windows.last] - values[windows.first]
     if not counter:
         return change
     drops = values[1:] < values[:-1]
-    resets = windows.count(drops)
-    if (affected := resets.nonzero()[0]).size:
+    if np.count_nonzero(drops) and np.count_nonzero(resets := windows.count(drops)):
         windows.allowance.spend(int(resets.sum()))
-        peaks = drops.nonzero()[0]
+        peaks, affected = drops.nonzero()[0], resets.nonzero()[0]
         inside = positions(peaks.searchsorted(windows.first[affected]), resets[affected])
         change[affected] += reducers.total(values[peaks[inside]], resets[affected])
     return change
 
 
 def _extrapolated(windows: Windows, *, counter: bool, per_second: bool = False) -> Vector:
-    times, first, last = windows.samples.times, windows.first, windows.stop - 1
+    times, first, last = windows.samples.times, windows.first, windows.last
     change, opened, closed = growth(windows, counter=counter), times[first], times[last]
-    sampled = (closed - opened) / 1000
-    interval = sampled / (last - first)
     ends = windows.each(windows.ends)
+    spans = np.array((closed - opened, opened - ends + windows.width, ends - closed), np.float64) / 1000.0
+    sampled, before, after = spans[0], spans[1], spans[2]
+    interval = sampled / (last - first).astype(np.float64)
     # A series that stops well short of an edge is taken to start or end half an interval out.
-    gaps = np.array((opened - ends + windows.width, ends - closed)) / 1000
-    before, after = np.where(gaps >= interval * 1.1, interval / 2, gaps)
+    short, half = interval * 1.1, interval / 2.0
+    np.putmask(before, before >= short, half)
+    np.putmask(after, after >= short, half)
     if counter:
         initial = windows.samples.values[first]
         to_zero = sampled * (initial / change)
-        before = np.where((change > 0) & (initial >= 0) & (to_zero < before), to_zero, before)
+        np.putmask(before, (change > 0.0) & (initial >= 0.0) & (to_zero < before), to_zero)
     factor = (sampled + before + after) / sampled
     return windows.vector(change * (factor / (windows.width / 1000) if per_second else factor), last > first)
 
 
 def _last_two(windows: Windows, *, rate: bool) -> Vector:
-    times, values, last = windows.samples.times, windows.samples.values, windows.stop - 1
+    times, values, last = windows.samples.times, windows.samples.values, windows.last
     change = values[last] - values[last - 1]
     if rate:
         change = np.where(change < 0, values[last], change) / ((times[last] - times[last - 1]) / 1000)
@@ -68,7 +69,7 @@ def predict_linear(windows: Windows, target: Floats, since: int) -> Vector:
     centre = _statistic(windows, reducers.mean, (windows.samples.times - since) / 1000)
     level = _statistic(windows, reducers.mean, windows.samples.values)
     predicted = level + _slopes(windows) * (windows.each(target) - centre)
-    return windows.vector(predicted, windows.stop - windows.first > 1)
+    return windows.vector(predicted, windows.last > windows.first)
 
 
 def quantile_over_time(q: Floats, windows: Windows) -> Vector:
@@ -97,17 +98,17 @@ def _resets(windows: Windows) -> Vector:
 KEEP_THE_NAME = ("last_over_time", "first_over_time")
 OVER_TIME: dict[str, Callable[..., Vector]] = {
     **{f"{name}_over_time": partial(_reduced, reducer) for name, reducer in reducers.REDUCERS.items()},
-    "count_over_time": lambda w: w.vector(w.stop - w.first),
-    "present_over_time": lambda w: w.vector(1.0),
+    "count_over_time": lambda w: w.vector(w.sizes.astype(np.float64)),
+    "present_over_time": lambda w: w.vector(np.ones(len(w.first))),
     "first_over_time": lambda w: w.vector(w.samples.values[w.first]),
-    "last_over_time": lambda w: w.vector(w.samples.values[w.stop - 1]),
+    "last_over_time": lambda w: w.vector(w.samples.values[w.last]),
     "quantile_over_time": quantile_over_time,
     "rate": partial(_extrapolated, counter=True, per_second=True),
     "increase": partial(_extrapolated, counter=True),
     "delta": partial(_extrapolated, counter=False),
     "irate": partial(_last_two, rate=True),
     "idelta": partial(_last_two, rate=False),
-    "deriv": lambda w: w.vector(_slopes(w), w.stop - w.first > 1),
+    "deriv": lambda w: w.vector(_slopes(w), w.last > w.first),
     "changes": _changes,
     "resets": _resets,
 }

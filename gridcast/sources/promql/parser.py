@@ -36,7 +36,9 @@ _SECONDS = re.compile(
     re.IGNORECASE,
 )
 _LITERAL = re.compile(rf"(~(?:\s|#[^\n]*+)*+)?({querytext.STRING})|#[^\n]*|\boffset\s+0[smhdw]\b")
+_MISREAD = re.compile(r"[~`#\\]|offset")  # a query with none of these needs no respelling
 _OUT_OF_RANGE = "a time or duration in the query is out of range; @ takes Unix seconds"
+_UNSHIFTED = Shift()
 _SIDES = {"VectorMatchCardinality.ManyToOne": "left", "VectorMatchCardinality.OneToMany": "right"}
 _ADVICE = {
     "expected type matrix": "give the selector a range, as in rate(x[5m]), or any other expression a "
@@ -60,10 +62,9 @@ _ADVICE = {
 
 @lru_cache(maxsize=512)
 def parse(query: str) -> Node:
-    querytext.check(query)
-    _check_parsable(querytext.STRING_OR_COMMENT.sub(" ", query))
+    _check_parsable(querytext.check(query))
     try:
-        return _node(ast.parse(_LITERAL.sub(_respelled, query)), 0)
+        return _node(ast.parse(_LITERAL.sub(_respelled, query) if _MISREAD.search(query) else query), 0)
     except ValueError as error:
         raise QueryError(f"parse error: {_explain(str(error))}") from None
     except OverflowError:
@@ -72,10 +73,12 @@ def parse(query: str) -> Node:
 
 def _check_parsable(code: str) -> None:
     """promql-parser crashes on a long chain of operators, an enormous duration or a time before 1970."""
-    querytext.check_nesting(len(_OPERATOR.findall(code)))
-    if any(not float(number) < 1e12 for number in _SECONDS.findall(code)):
-        raise LimitExceeded(_OUT_OF_RANGE)
-    if re.search(r"@\s*-", code):
+    if len(code) > querytext.MAX_NESTING:
+        querytext.check_nesting(len(_OPERATOR.findall(code)))
+    for number in _SECONDS.findall(code):
+        if not float(number) < 1e12:
+            raise LimitExceeded(_OUT_OF_RANGE)
+    if "@" in code and re.search(r"@\s*-", code):
         raise Unsupported("@ with a time before 1970 is not supported; to look back, write offset 5m")
 
 
@@ -105,22 +108,13 @@ def _node(expr: Any, depth: int) -> Node:
     querytext.check_nesting(depth)
     depth += 1
     match expr:
-        case ast.NumberLiteral() | ast.StringLiteral():
-            return Constant(expr.val)
-        case ast.ParenExpr():
-            return _node(expr.expr, depth)
-        case ast.UnaryExpr():
-            return Binary("*", Constant(-1.0), _node(expr.expr, depth))
         case ast.VectorSelector():
             return _selector(expr)
         case ast.MatrixSelector():
             return Range(_selector(expr.vector_selector), _milliseconds(expr.range))
-        case ast.SubqueryExpr():
-            step = _milliseconds(expr.step) or DEFAULT_SUBQUERY_STEP
-            return Subquery(_node(expr.expr, depth), _milliseconds(expr.range), step, _shift(expr))
         case ast.Call():
             name = _stable(expr.func.name, FUNCTION_NAMES)
-            arguments = tuple(_node(argument, depth) for argument in expr.args)
+            arguments = tuple([_node(argument, depth) for argument in expr.args])
             if name == "timestamp" and isinstance(arguments[0], Selector):
                 return Timestamps(arguments[0])
             return Call(name, arguments)
@@ -128,6 +122,15 @@ def _node(expr: Any, depth: int) -> Node:
             parameter = None if expr.param is None else _node(expr.param, depth)
             grouping = _grouping(expr.modifier, ast.AggModifierType.By) if expr.modifier else Grouping()
             return Aggregate(_stable(str(expr.op), OPERATORS), _node(expr.expr, depth), grouping, parameter)
+        case ast.NumberLiteral() | ast.StringLiteral():
+            return Constant(expr.val)
+        case ast.ParenExpr():
+            return _node(expr.expr, depth)
+        case ast.UnaryExpr():
+            return Binary("*", Constant(-1.0), _node(expr.expr, depth))
+        case ast.SubqueryExpr():
+            step = _milliseconds(expr.step) or DEFAULT_SUBQUERY_STEP
+            return Subquery(_node(expr.expr, depth), _milliseconds(expr.range), step, _shift(expr))
         case _:
             return _binary(expr, _node(expr.lhs, depth), _node(expr.rhs, depth))
 
@@ -155,10 +158,11 @@ def _grouping(modifier: Any, keeping: object) -> Grouping:
 
 
 def _selector(expr: ast.VectorSelector) -> Selector:
-    if expr.matchers.or_matchers:
+    name, written = expr.name, expr.matchers  # each read copies out of Rust
+    if written.or_matchers:
         raise QueryError('parse error: `or` cannot join label matchers; write {label=~"one|other"}')
-    matchers = [Matcher(NAME, "=", expr.name)] if expr.name else []
-    for each in expr.matchers.matchers:
+    matchers = [Matcher(NAME, "=", name)] if name else []
+    for each in written.matchers:
         sign = _MATCH_OPERATORS[str(each.op)]
         value = bytes.fromhex(each.value.strip("x|")).decode() if "~" in sign else each.value
         matchers.append(Matcher(each.name, sign, value))
@@ -168,7 +172,7 @@ def _selector(expr: ast.VectorSelector) -> Selector:
 def _shift(expr: ast.VectorSelector | ast.SubqueryExpr) -> Shift:
     offset, at = _milliseconds(expr.offset), expr.at
     if at is None:
-        return Shift(offset)
+        return Shift(offset) if offset else _UNSHIFTED
     if at.at is None:
         return Shift(offset, "start" if at.type == ast.AtModifierType.Start else "end")
     return Shift(offset, round(at.at.timestamp() * 1000))

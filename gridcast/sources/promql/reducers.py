@@ -11,14 +11,14 @@ Reducer = Callable[[Floats, Ints], Floats]
 
 
 def starts(counts: Ints) -> Ints:
-    ends: Ints = counts.cumsum()
+    ends: Ints = np.add.accumulate(counts)
     return ends - counts
 
 
 def total(values: Floats, counts: Ints) -> Floats:
     first = starts(counts)
     sums = np.add.reduceat(values, first)
-    if (values < 0).any():
+    if np.count_nonzero(values < 0.0):
         # Prometheus compensates its sums, which shows only where large terms cancel.
         sizes = np.add.reduceat(np.abs(values), first)
         for run in np.flatnonzero((np.abs(sums) < sizes * 1e-6) & np.isfinite(sizes)).tolist():

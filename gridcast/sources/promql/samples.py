@@ -1,14 +1,12 @@
-"""The samples of many series laid end to end, so that one search finds every window of every series."""
+"""The samples of many series laid end to end, so that one operation covers every window of every series."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 
-from gridcast.incident.records import STALE_BITS
-from gridcast.sources.errors import LimitExceeded
+from gridcast.incident.records import STALE_BITS, Series
 from gridcast.sources.promql.allowance import Allowance
 from gridcast.sources.promql.labels import Labels
 from gridcast.sources.promql.reducers import starts
@@ -18,13 +16,23 @@ _WINDOW_COST = 4  # in samples, for the arrays that describe one window
 _BATCH = 500_000  # samples copied out of overlapping windows at a time
 
 
-@dataclass
+@dataclass(slots=True)
 class Samples:
     labels: list[Labels]
     lineage: list[Lineage]
-    rows: Ints  # each sample's series, ascending
+    bounds: list[int]  # where each series begins, and where the last one ends
     times: Ints  # ascending within a series
     values: Floats
+
+    @classmethod
+    def of_series(cls, series: Sequence[Series], lineage: list[Lineage]) -> "Samples":
+        if not series:
+            return cls([], [], [0], np.empty(0, np.int64), np.empty(0))
+        labels, times, values = zip(*series, strict=True)
+        bounds = [0, *accumulate(map(len, times))]
+        if len(series) == 1:
+            return cls(list(labels), lineage, bounds, times[0], values[0])
+        return cls(list(labels), lineage, bounds, np.concatenate(times), np.concatenate(values))
 
     @classmethod
     def of_events(cls, events: Iterable[tuple[Labels, int, int, float]]) -> "Samples":
@@ -42,80 +50,76 @@ class Samples:
         return cls(
             [labels for _, labels, _ in found.values()],
             [tuple(origins) for _, _, origins in found.values()],
-            np.array(rows, np.int64)[order],
+            [0, *np.bincount(np.array(rows, np.int64)).cumsum().tolist()],
             np.array(times, np.int64)[order],
             np.array(values, np.float64)[order],
         )
 
-    @cached_property
-    def stale(self) -> Mask:
-        return np.equal(self.values.view(np.uint64), STALE_BITS)
-
-    @cached_property
     def fresh(self) -> "Samples":
         """Without the staleness markers, which ranges ignore."""
-        if not self.stale.any():
+        kept = is_fresh(self.values).nonzero()[0]
+        if len(kept) == len(self.values):
             return self
-        kept = ~self.stale
-        return Samples(self.labels, self.lineage, self.rows[kept], self.times[kept], self.values[kept])
-
-    @cached_property
-    def _timeline(self) -> tuple[Ints, Ints, int, int]:
-        """Each series is moved to a stretch of its own on one ascending line."""
-        low, high = (int(self.times.min()) - 1, int(self.times.max())) if len(self.times) else (0, 0)
-        span = high - low + 1
-        if span * len(self.labels) >= 2**62:
-            raise LimitExceeded("the query spans too long a time; shorten the range")
-        moves = np.arange(len(self.labels)) * span - low
-        return self.times + moves[self.rows], moves[:, None], low, high
-
-    def after(self, times: Ints) -> Ints:
-        """For each series and time, the position just past its last sample up to then."""
-        line, moves, low, high = self._timeline
-        return line.searchsorted(moves + np.minimum(np.maximum(times, low), high), side="right")
+        bounds = kept.searchsorted(self.bounds).tolist()
+        return Samples(self.labels, self.lineage, bounds, self.times[kept], self.values[kept])
 
     def windows(self, ends: Ints, width: int, allowance: Allowance) -> "Windows":
         """A window is open on the left and closed on the right."""
         allowance.spend(len(self.labels) * len(ends) * _WINDOW_COST)
-        first, stop = self.after(ends - width), self.after(ends)
-        filled = stop > first
-        return Windows(self, ends, width, filled, first[filled], stop[filled], allowance)
+        edges = np.array((ends - width, ends))
+        found = np.empty((2, len(self.labels), len(ends)), np.int64)
+        for row, (start, stop) in enumerate(pairwise(self.bounds)):
+            within = self.times[start:stop].searchsorted(edges, "right")
+            found[:, row] = within + start if start else within
+        first, last = found[0], found[1] - 1
+        filled = last >= first
+        return Windows(self, ends, width, filled, first[filled], last[filled], allowance)
 
 
-@dataclass
+@dataclass(slots=True)
 class Windows:
-    """A range vector at every step. `first`, `stop` and all results have an entry a non-empty window."""
+    """A range vector at every step. `first`, `last` and all results have an entry a non-empty window."""
 
     samples: Samples
     ends: Ints
     width: int
     filled: Mask  # a row a series and a column a step
     first: Ints
-    stop: Ints
+    last: Ints
     allowance: Allowance
 
-    def each(self, by_step: Floats | Ints) -> Floats:
-        """Spread what has an entry a step over the windows."""
-        return by_step[self.filled.nonzero()[1]].astype(np.float64)
+    @property
+    def sizes(self) -> Ints:
+        return self.last - self.first + 1
 
-    def vector(self, values: Floats, defined: Mask | bool = True) -> Vector:
-        grid, present = np.zeros(self.filled.shape), np.zeros(self.filled.shape, bool)
-        grid[self.filled], present[self.filled] = values, defined
-        return Vector(self.samples.labels, grid, present, self.samples.lineage).where(present)
+    def each(self, by_step: Floats | Ints) -> Floats | Ints:
+        """Spread what has an entry a step over the windows."""
+        return by_step[self.filled.nonzero()[1]]
+
+    def vector(self, values: Floats, defined: Mask | None = None) -> Vector:
+        labels, lineage, shape = self.samples.labels, self.samples.lineage, self.filled.shape
+        if (len(values) if defined is None else np.count_nonzero(defined)) == self.filled.size:
+            return Vector(labels, values.reshape(shape), self.filled, lineage)
+        grid, present = np.zeros(shape), np.zeros(shape, bool)
+        grid[self.filled], present[self.filled] = values, True if defined is None else defined
+        return Vector(labels, grid, present, lineage).where(present)
 
     def count(self, changes: Mask) -> Ints:
         """How many neighbouring pairs in each window are marked. Mark i is for samples i and i + 1."""
-        running = np.concatenate(([0], changes.cumsum()))
-        return np.subtract(running[self.stop - 1], running[self.first])
+        marked = changes.nonzero()[0]
+        return marked.searchsorted(self.last) - marked.searchsorted(self.first)
 
     def reduce(self, function: Callable[[Ints, Ints, slice], Floats]) -> Floats:
         """Call with the positions of some windows' samples, their counts, and which windows they are."""
-        counts = self.stop - self.first
-        self.allowance.spend(int(counts.sum()))
-        results = np.empty(len(counts))
-        for batch in _batches(counts):
-            results[batch] = function(positions(self.first[batch], counts[batch]), counts[batch], batch)
-        return results
+        counts = self.sizes
+        total = int(counts.sum())
+        self.allowance.spend(total)
+        batches = _batches(counts) if total > _BATCH else [slice(None)]
+        return np.concatenate([function(positions(self.first[b], counts[b]), counts[b], b) for b in batches])
+
+
+def is_fresh(values: Floats) -> Mask:
+    return np.not_equal(values.view(np.uint64), STALE_BITS)
 
 
 def positions(first: Ints, counts: Ints) -> Ints:
@@ -125,7 +129,6 @@ def positions(first: Ints, counts: Ints) -> Ints:
 
 
 def _batches(counts: Ints) -> Iterator[slice]:
-    if len(counts):
-        batch = starts(counts) // _BATCH
-        cuts = (batch[1:] != batch[:-1]).nonzero()[0] + 1
-        yield from (slice(*bounds) for bounds in pairwise([0, *cuts.tolist(), len(counts)]))
+    batch = starts(counts) // _BATCH
+    cuts = (batch[1:] != batch[:-1]).nonzero()[0] + 1
+    return (slice(*bounds) for bounds in pairwise([0, *cuts.tolist(), len(counts)]))

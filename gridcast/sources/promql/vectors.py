@@ -27,23 +27,25 @@ class Vector(NamedTuple):
     lineage: list[Lineage]
 
     def take(self, rows: Sequence[int]) -> "Vector":
+        if rows == list(range(len(self.labels))):
+            return self
         labels, lineage = [self.labels[row] for row in rows], [self.lineage[row] for row in rows]
         return Vector(labels, self.values.take(rows, 0), self.present.take(rows, 0), lineage)
 
     def where(self, present: Mask) -> "Vector":
         """With these samples only, and without the rows that are left empty."""
         vector = Vector(self.labels, self.values, present, self.lineage)
+        if np.count_nonzero(present) == present.size:
+            return vector
         rows = np.nonzero(present.any(axis=1))[0]
         return vector if len(rows) == len(present) else vector.take(rows.tolist())
 
     def computed(self, values: Floats) -> "Vector":
         """With new values, which the metric's name no longer describes."""
-        vector = Vector(self.labels, values, self.present, self.lineage)
         names = {labels.get(NAME) for labels in self.labels}
-        if names <= {None}:
-            return vector
-        nameless = [with_label(labels, NAME, "") for labels in self.labels]
-        return vector._replace(labels=nameless) if len(names) == 1 else vector.relabelled(nameless)
+        nameless = self.labels if names <= {None} else [with_label(each, NAME, "") for each in self.labels]
+        vector = Vector(nameless, values, self.present, self.lineage)
+        return vector.relabelled(nameless) if len(names) > 1 else vector
 
     def relabelled(self, labels: list[Labels]) -> "Vector":
         """Rows that now have the same labels become one, provided that they never overlap."""
