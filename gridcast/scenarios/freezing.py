@@ -55,9 +55,11 @@ def _truth(scenario: Scenario, script: Script, seed: int, outcome: Outcome) -> T
         for _, step, done in outcome.steps
         if script.causal(step) and done.commit
     ]
+    began = min((at for at, step, _ in outcome.steps if script.causal(step)), default=outcome.started_at)
     causes = [
         cause.cause(
-            [sha for component, sha in commits if len(script.truth) == 1 or component == cause.component]
+            [sha for component, sha in commits if len(script.truth) == 1 or component == cause.component],
+            (began, outcome.ended_at),
         )
         for cause in script.truth
     ]

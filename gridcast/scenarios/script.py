@@ -12,6 +12,7 @@ from gridcast.scenarios.commits import Commit, Config, Patch, Release, Replicas,
 from gridcast.scenarios.operations import LogStore, PromoteModel, Restart, RotateSecret, Sql, VendorChange
 from gridcast.scenarios.values import LONGEST_WAIT, Component, Duration, OneOrMore, Text, one_of
 from gridcast.scoring.evidence import Evidence
+from gridcast.scoring.rows import Period
 from gridcast.scoring.rubrics import check_pattern, mechanisms
 from gridcast.scoring.truth import Cause, Planted
 
@@ -78,9 +79,10 @@ class TrueCause(Strict):
             check_pattern(pattern)
         return patterns
 
-    def cause(self, commits: list[str]) -> Cause:
-        """With `commit: cause` turned into the hashes of the causal commits."""
-        evidence = [found for each in self.evidence for found in _in_commits(each, commits)]
+    def cause(self, commits: list[str], during: Period | None = None) -> Cause:
+        """With what only the incident can tell: the hashes of the causal commits, and the fault's times."""
+        dated = (each.model_copy(update={"during": during}) if each.shows else each for each in self.evidence)
+        evidence = [found for each in dated for found in _in_commits(each, commits)]
         return Cause(**self.model_dump(exclude={"evidence"}), evidence=tuple(evidence))
 
 

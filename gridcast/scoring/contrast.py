@@ -16,7 +16,7 @@ def stands_out(evidence: Evidence, incident: Incident, control: Incident) -> boo
     """Words must be absent from the control. A whole series or table must differ from the control's."""
     if not present(evidence, control):
         return True
-    if evidence.match:
+    if evidence.match or evidence.shows in ("future", "repeats"):
         return False
     if evidence.series:
         pairs = zip(_levels(evidence.series, incident), _levels(evidence.series, control), strict=True)

@@ -8,8 +8,10 @@ from itertools import islice
 from typing import Self
 
 from pydantic import model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from gridcast.documents import Misplaced, Strict
+from gridcast.scoring import rows
 from gridcast.scoring.patterns import compiled
 from gridcast.tools.receipt import Receipt
 
@@ -39,6 +41,10 @@ class Evidence(Strict):
     """`schema.table`."""
     columns: tuple[str, ...] = ()
     """With `table`: a query must show or use one of these. `zone+load_mw` asks for both."""
+    shows: rows.Sign | None = None
+    """With `table`: the reply must have rows from the time of the fault, from the future, or twice."""
+    during: SkipJsonSchema[rows.Period | None] = None
+    """With `shows`, in a truth."""
     object: str | None = None
     """A Kubernetes kind and the start of a name, as in `pod/forecast-service`."""
     spans: str | None = None
@@ -50,6 +56,8 @@ class Evidence(Strict):
     def _usable(self) -> Self:
         if sum(bool(getattr(self, kind)) for kind in KINDS) != 1:
             raise ValueError(f"a piece of evidence has exactly one of {', '.join(KINDS)}")
+        if (self.columns or self.shows) and not self.table:
+            raise ValueError("`columns` and `shows` go with `table`")
         for key, parse in (("match", compiled), ("series", selector)):
             try:
                 if text := getattr(self, key):
@@ -59,7 +67,11 @@ class Evidence(Strict):
         return self
 
     def __str__(self) -> str:
-        return ", ".join(f"{key}: {value}" for key, value in self.model_dump(exclude_defaults=True).items())
+        given = self.model_dump(exclude={"during"}, exclude_defaults=True)
+        return ", ".join(f"{key}: {value}" for key, value in given.items())
+
+    def in_rows(self, lines: Sequence[str], query: str = "") -> bool:
+        return not (self.shows and self.during) or rows.show(self.shows, self.during, lines, query)
 
 
 @cache
@@ -99,13 +111,15 @@ def _comes_from(receipt: Receipt, evidence: Evidence) -> bool:
         start = f"commit:{evidence.commit}" if evidence.commit else f"object:{evidence.object}".lower()
         return any(origin.startswith(start) for origin in origins)
     if evidence.table:
-        return f"table:{evidence.table}" in origins and _uses(receipt, evidence.columns)
+        return f"table:{evidence.table}" in origins and _uses(receipt, evidence)
     return (f"logs:{evidence.logs}" if evidence.logs else f"spans:{evidence.spans}") in origins
 
 
-def _uses(receipt: Receipt, columns: Sequence[str]) -> bool:
-    names = re.findall(r"\w+", f"{receipt.arguments.get('query', '')} {receipt.output[:1000]}".lower())
-    return not columns or any(set(column.lower().split("+")) <= set(names) for column in columns)
+def _uses(receipt: Receipt, evidence: Evidence) -> bool:
+    query = str(receipt.arguments.get("query", ""))
+    names = set(re.findall(r"\w+", f"{query} {receipt.output[:1000]}".lower()))
+    used = not evidence.columns or any(set(each.lower().split("+")) <= names for each in evidence.columns)
+    return used and evidence.in_rows(receipt.output.splitlines(), query)
 
 
 @lru_cache(maxsize=1 << 16)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable
 
+from gridcast.incident.history import checkout
 from gridcast.incident.reader import Incident
 from gridcast.incident.records import Json
 from gridcast.scoring.evidence import Evidence, selector
@@ -11,14 +12,15 @@ from gridcast.scoring.patterns import compiled
 
 def present(evidence: Evidence, incident: Incident) -> bool:
     pattern = compiled(evidence.match or "")
-    return any(pattern.search(record) for record in records(evidence, incident))
+    found = [record for record in records(evidence, incident) if pattern.search(record)]
+    return bool(found) and evidence.in_rows(found)
 
 
 def records(evidence: Evidence, incident: Incident) -> Iterable[str]:
     """Each record of the kind and source that the evidence names, as text."""
     if evidence.commit:
-        commits = (commit for commit in incident.commits if commit.sha.startswith(evidence.commit))
-        return ("\n".join([each.message, *each.files, *map(str, each.files.values())]) for each in commits)
+        commits = enumerate(incident.commits)
+        return (_commit(incident, at) for at, each in commits if each.sha.startswith(evidence.commit))
     if evidence.logs:
         return (line.line for line in incident.logs if line.service_name == evidence.logs)
     if evidence.series:
@@ -37,6 +39,13 @@ def records(evidence: Evidence, incident: Incident) -> Iterable[str]:
         for span in incident.spans
         if span.resource.get("service.name") == evidence.spans
     )
+
+
+def _commit(incident: Incident, at: int) -> str:
+    """With its files as they were before, since the fault may be a line that it removed."""
+    commit, before = incident.commits[at], checkout(incident.commits[:at])
+    files = (f"{path}\n{before.get(path, '')}\n{text or ''}" for path, text in commit.files.items())
+    return "\n".join([commit.message, *files])
 
 
 def _names(item: Json) -> list[str]:

@@ -65,6 +65,8 @@ def _calls(stores: Stores, evidence: Evidence) -> Iterator[tuple[str, dict[str, 
         yield "promql", {"query": evidence.series, "start": _ALL_OF_IT, "step": "30s"}
     elif evidence.table:
         yield "sql", {"query": f"SELECT * FROM {evidence.table} LIMIT 5 OFFSET {found[-1] if found else 0}"}
+        if evidence.shows:
+            yield "sql", {"query": f"SELECT * FROM {evidence.table} OFFSET {max(0, len(found) - 40)}"}
     elif evidence.logs:
         words = f" |~ `(?i){evidence.match}`" if evidence.match else ""
         yield "logql", {"query": f'{{service_name="{evidence.logs}"}}{words}', "start": _ALL_OF_IT}

@@ -14,5 +14,5 @@ truth:
   mechanism: duplicate-rows
   statement: $feed.vendor sends duplicate records, so each reading is stored $copies times.
   evidence:
-    - {table: $feed.table}
+    - {table: $feed.table, columns: [zone+observed_at], shows: repeats}
     - {series: 'ingestion_records_total{dataset="$feed.dataset"}'}

@@ -11,5 +11,5 @@ truth:
   mechanism: time-shift
   statement: The historian now writes its timestamps in the wrong time zone, $hours h ahead of UTC.
   evidence:
-    - {table: raw.demand_readings, columns: [observed_at]}
+    - {table: raw.demand_readings, columns: [observed_at], shows: future}
     - {series: 'ingestion_data_age_seconds{dataset="demand"}'}

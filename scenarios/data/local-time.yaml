@@ -11,5 +11,5 @@ truth:
   mechanism: time-shift
   statement: The primary weather vendor now writes its timestamps in the wrong time zone, $hours h ahead of UTC.
   evidence:
-    - {table: raw.weather_observations, columns: [observed_at]}
+    - {table: raw.weather_observations, columns: [observed_at], shows: future}
     - {series: 'ingestion_data_age_seconds{dataset="weather_observations"}'}

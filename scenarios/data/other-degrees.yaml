@@ -13,6 +13,6 @@ truth:
   mechanism: unit-change
   statement: The primary weather vendor changed the unit of its temperatures from Celsius to $unit.name.
   evidence:
-    - {table: raw.weather_observations, columns: [temperature_c]}
+    - {table: raw.weather_observations, columns: [temperature_c], match: '(^|[^\d.:-])([5-9]\d|[1-3]\d\d)\.\d\d'}
     - {logs: forecast-pipeline, match: 'temperature_c values out of range, \d'}
     - {table: quality.check_results, match: 'temperature_c values out of range, \d'}

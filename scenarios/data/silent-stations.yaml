@@ -11,6 +11,6 @@ truth:
   mechanism: partial-data
   statement: The primary weather vendor's feed is missing two zones, while the other two keep arriving.
   evidence:
-    - {table: raw.weather_observations, columns: [zone]}
+    - {table: raw.weather_observations, columns: [zone], shows: recent}
     - {logs: ingestion, match: 'weather_observations.*records\W+2\b'}
     - {series: 'ingestion_records_total{dataset="weather_observations"}'}

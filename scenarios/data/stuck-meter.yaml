@@ -11,6 +11,6 @@ truth:
   mechanism: frozen-values
   statement: Demand from the historian is frozen in some zones, which repeat the same value under fresh timestamps.
   evidence:
-    - {table: raw.demand_readings, columns: [zone+load_mw]}
+    - {table: raw.demand_readings, columns: [zone+load_mw], shows: recent}
     - {logs: forecast-pipeline, match: 'load_mw has no variation in [1-9]'}
     - {table: quality.check_results, match: 'load_mw has no variation in [1-9]'}

@@ -11,3 +11,4 @@ truth:
   evidence:
     - {logs: ingestion, match: 'weather_observations.*records\W+0\b'}
     - {series: 'ingestion_records_total{dataset="weather_observations"}'}
+    - {table: raw.weather_observations, columns: [observed_at], shows: recent}

@@ -8,7 +8,7 @@ truth:
   mechanism: frozen-values
   statement: The primary weather vendor is stuck, and keeps sending the same readings stamped with the current time.
   evidence:
-    - {table: raw.weather_observations, columns: [temperature_c, humidity_pct]}
+    - {table: raw.weather_observations, columns: [temperature_c, humidity_pct], shows: recent}
     - {logs: forecast-pipeline, match: 'no variation in [1-9]'}
     - {table: quality.check_results, match: 'no variation in [1-9]'}
     - {series: 'pipeline_quality_checks_total{check="input_variability",result="warn"}'}

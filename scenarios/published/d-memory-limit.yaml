@@ -11,5 +11,7 @@ truth:
   statement: The memory limit of forecast-service was lowered to $memory, so it is OOM-killed each time it loads the model.
   evidence:
     - {commit: cause, match: $memory}
-    - {object: pod/forecast-service, match: OOMKilled}
+    - {object: pod/forecast-service, match: 'OOMKilled|$memory'}
+    - {object: deployment/forecast-service, match: $memory}
+    - {series: 'kube_pod_container_resource_limits{container="forecast-service",resource="memory"}'}
     - {series: 'kube_pod_container_status_last_terminated_reason{container="forecast-service",reason="OOMKilled"}'}

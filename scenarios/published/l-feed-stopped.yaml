@@ -24,4 +24,4 @@ truth:
   evidence:
     - {logs: ingestion, match: 'demand.*records\W+0\b'}
     - {series: 'ingestion_records_total{dataset="demand"}'}
-    - {table: raw.demand_readings, columns: [observed_at]}
+    - {table: raw.demand_readings, columns: [observed_at], shows: recent}

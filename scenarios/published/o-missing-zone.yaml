@@ -10,6 +10,6 @@ truth:
   mechanism: partial-data
   statement: The historian's export is missing the $zone zone, while the other three keep arriving.
   evidence:
-    - {table: raw.demand_readings, columns: [zone]}
+    - {table: raw.demand_readings, columns: [zone], shows: recent}
     - {logs: ingestion, match: 'demand.*records\W+3\b'}
     - {series: 'ingestion_records_total{dataset="demand"}'}

@@ -18,4 +18,4 @@ truth:
   statement: The environment variable $setting.name was removed from $setting.service, which cannot start while it is missing.
   evidence:
     - {logs: $setting.service, match: 'KeyError.*$setting.name'}
-    - {commit: cause}
+    - {commit: cause, match: $setting.name}

@@ -12,4 +12,4 @@ truth:
   mechanism: biased-values
   statement: The historian's sensor for $zone is biased, and reports demand that is plausible but consistently too low.
   evidence:
-    - {table: raw.demand_readings, columns: [zone+load_mw]}
+    - {table: raw.demand_readings, columns: [zone+load_mw], shows: recent}
