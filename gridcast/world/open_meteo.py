@@ -4,7 +4,7 @@ import csv
 import json
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from itertools import groupby
 from pathlib import Path
@@ -21,9 +21,12 @@ from gridcast.world.recording import DAY, HOUR, Recording
 
 MAX_BYTES = 100_000_000
 MAX_GAP_HOURS = 6
+USUAL_HUMIDITY = 75
+"""For an export without it. Open-Meteo's form asks for temperature alone until more is ticked."""
 
 _POSITIONS = {"accra": (5.6, -0.2), "kumasi": (6.7, -1.6), "takoradi": (4.9, -1.8), "tamale": (9.4, -0.9)}
 _HOW = "download hourly temperature_2m and relative_humidity_2m from Open-Meteo, as CSV or JSON"
+_NOT_HOURLY = f"it has no hourly temperature_2m; {_HOW}"
 _BLANK = ("", "nan", "null", "none")
 # Room for the vendors' own error, so that real weather alone never fails the pipeline's range check.
 _MARGIN_C = 2
@@ -44,7 +47,7 @@ def read(path: Path) -> Recording:
         text = path.read_text("utf-8-sig")
         places = list(_json(text) if text.lstrip().startswith(("{", "[")) else _csv(text))
         if not places:
-            raise ValueError(f"it has no hourly data; {_HOW}")
+            raise ValueError(_NOT_HOURLY)
         return _recording(
             [_readings(min(places, key=lambda place: _distance(place, zone))) for zone in ZONES]
         )
@@ -72,7 +75,7 @@ def _json(text: str) -> Iterator[_Place]:
 
 
 def _csv(text: str) -> Iterator[_Place]:
-    """The file is several tables in a row: the places, then current, hourly and daily values as chosen."""
+    """Several tables in a row: the places, then current, 15-minute, hourly and daily values."""
     tables: list[tuple[list[str], list[dict[str, str]]]] = []
     for number, row in enumerate(split(text).rows, 1):
         cells = [cell.strip() for cell in row]
@@ -83,10 +86,8 @@ def _csv(text: str) -> Iterator[_Place]:
                 raise ValueError(f"line {number} has more values than its header has names")
             tables[-1][1].append(dict(zip(tables[-1][0], cells, strict=False)))
     about = {row.get("location_id"): row for names, rows in tables if "latitude" in names for row in rows}
-    timed = [(names, rows) for names, rows in tables if "time" in names and rows]
-    if not timed:
-        return
-    names, rows = max(timed, key=lambda table: (bool(_named(table[0], "temperature2m")), len(table[1])))
+    fit = [(names, rows) for names, rows in tables if rows and _named(names, "temperature_2m")]
+    names, rows = fit[-1] if fit else ([], [])
     for id, group in groupby(sorted(rows, key=_location), _location):
         own = list(group)
         yield _Place(about.get(id or None, {}), {name: [row.get(name) for row in own] for name in names})
@@ -101,29 +102,35 @@ def _distance(place: _Place, zone: str) -> float:
     return math.dist(position, _POSITIONS[zone])
 
 
-def _named(names: Sequence[str], wanted: str) -> str | None:
-    return next((name for name in names if re.sub(r"\(.*|[_\s]", "", name.lower()) == wanted), None)
+def _named(names: Iterable[str], wanted: str) -> str | None:
+    """An export of several models adds each one's name to its columns. The first is taken."""
+    stem = wanted.replace("_", "[_ ]?")
+    hourly = re.compile(rf"(?i){stem}(?!_(?:max|min|mean))(?:_\w+)?\s*(?:\(.*)?")
+    return next(filter(hourly.fullmatch, names), None)
 
 
 def _readings(place: _Place) -> Matrix:
     """Three rows in the order of time: Unix seconds, °C and percent. Hours with a blank are left out."""
-    wanted = ("time", "temperature_2m", "relative_humidity_2m")
-    names = [_named(list(place.columns), name.replace("_", "")) or "" for name in wanted]
-    if "" in names:
-        raise ValueError(f"it has no hourly {wanted[names.index('')]}; {_HOW}")
-    if len({len(place.columns[name]) for name in names}) > 1:
+    time_name, temperature_name, humidity_name = (
+        _named(place.columns, name) for name in ("time", "temperature_2m", "relative_humidity_2m")
+    )
+    if not (time_name and temperature_name):
+        raise ValueError(_NOT_HOURLY)
+    times, temperatures = place.columns[time_name], place.columns[temperature_name]
+    humidities = place.columns[humidity_name] if humidity_name else [USUAL_HUMIDITY] * len(times)
+    if not len(times) == len(temperatures) == len(humidities):
         raise ValueError("its hourly lists differ in length")
     offset = _number(place.about.get("utc_offset_seconds", 0), "utc_offset_seconds")
     if not abs(offset) < DAY:
         raise ValueError("utc_offset_seconds must be a number of seconds, as in 0 or 3600")
     rows = [
         (_seconds(time, offset), _number(temperature, f"at {time}"), _number(humidity, f"at {time}"))
-        for time, temperature, humidity in zip(*(place.columns[name] for name in names), strict=True)
+        for time, temperature, humidity in zip(times, temperatures, humidities, strict=True)
     ]
     readings = np.array(sorted({row for row in rows if not math.isnan(sum(row))})).reshape(-1, 3).T
     if not np.diff(readings[0]).all():
         raise ValueError("an hour is given twice, with different values")
-    if names[1].lower().endswith("f)"):
+    if temperature_name.lower().endswith("f)"):
         readings[1] = (readings[1] - 32) / 1.8
     return readings
 

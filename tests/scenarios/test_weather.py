@@ -60,6 +60,11 @@ SAME = {
     "unix time": as_csv((int(START.timestamp()) + 3600 * at, *row[1:]) for at, row in enumerate(hours())),
     "blank hours at the end": PLAIN + "2024-03-03T00:00,NaN,NaN\n2024-03-03T01:00,,\n",
     "daily values too": PLAIN + "\ntime,temperature_2m_max (°C)\n2024-03-01,32.1\n",
+    "quarter hours too": PLAIN.replace(
+        "\n\n", "\n\ntime,temperature_2m (°C)\n" + "2024-03-01T00:15,25.0\n" * 99 + "\n"
+    ),
+    "several models": PLAIN.replace("_2m ", "_2m_best_match ").replace("%)", "%),temperature_2m_era5 (°C)"),
+    "the older name for humidity": PLAIN.replace("relative_humidity", "relativehumidity"),
     "saved by a spreadsheet": "\ufeff" + PLAIN.replace(",", ";").replace(".", ",").replace("\n", "\r\n"),
 }
 
@@ -67,6 +72,12 @@ SAME = {
 @pytest.mark.parametrize("form", SAME)
 def test_each_form_of_an_export_gives_the_same_weather(read, form):
     assert read(SAME[form]) == read(PLAIN)
+
+
+def test_an_export_of_temperature_alone_gets_the_usual_humidity(read):
+    recording = read(PLAIN.replace("relative_humidity_2m", "rain"))
+    assert recording.temperature == read(PLAIN).temperature
+    assert set(recording.humidity[0]) == {open_meteo.USUAL_HUMIDITY}
 
 
 def test_weather_is_interpolated_between_hours_and_repeats_beyond_them(read):
@@ -92,7 +103,7 @@ def test_each_zone_takes_the_nearest_place(read):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (PLAIN.replace("relative_humidity_2m", "rain"), "no hourly relative_humidity_2m"),
+        (PLAIN.replace("temperature_2m", "temperature_2m_mean"), "no hourly temperature_2m"),
         (as_csv(list(hours())[:20]), "less than 24 hours"),
         (
             as_csv(row for at, row in enumerate(hours(3)) if not 10 < at < 20),
@@ -105,7 +116,7 @@ def test_each_zone_takes_the_nearest_place(read):
         ('{"error": true, "reason": "Latitude must be in range"}', "Latitude must be in range"),
         ('{"hourly": {"time": [', "line 1: broken JSON"),
         ("[1, 2]", "not laid out as an Open-Meteo export"),
-        ("", "no hourly data"),
+        ("", "no hourly temperature_2m"),
     ],
     ids=lambda value: value[:30],
 )
