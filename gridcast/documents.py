@@ -1,7 +1,9 @@
 """YAML files that people type, read into pydantic models with errors that give the line."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,7 +17,7 @@ MAX_BYTES = 1_000_000
 MAX_NODES = 50_000
 MAX_DEPTH = 30
 
-_NO_BREAK_INDENT = re.compile(rb"^ *\xc2\xa0", re.MULTILINE)
+_NO_BREAK_SPACE = re.compile(rb"^[ -]*(?:\w+:)?\xc2\xa0", re.MULTILINE)
 
 Location = Sequence[str | int]
 Model = TypeVar("Model", bound=BaseModel)
@@ -81,18 +83,31 @@ class Document:
         return line + 1
 
 
-def read(path: Path) -> Document:
+class AsTyped(yaml.CSafeLoader):
+    """Keeps as text what a number or date would not give back, such as version 3.10, `010` and `off`."""
+
+
+def _as_typed(_: AsTyped, node: yaml.ScalarNode) -> Any:
+    with suppress(ValueError):
+        if json.dumps(value := json.loads(node.value)) == node.value:
+            return value
+    return node.value
+
+
+for _tag in ("int", "float", "bool", "timestamp"):
+    AsTyped.add_constructor(f"tag:yaml.org,2002:{_tag}", _as_typed)
+
+
+def read(path: Path, reader: type[yaml.CSafeLoader] = yaml.CSafeLoader) -> Document:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path}: larger than the limit of {MAX_BYTES:,} bytes")
         text = path.read_bytes()
-        if pasted := _NO_BREAK_INDENT.search(text):
+        if pasted := _NO_BREAK_SPACE.search(text):
             line = text.count(b"\n", 0, pasted.start()) + 1
-            raise InputError(
-                f"{path}:{line}: indented with a no-break space, as pasted text can be; use spaces"
-            )
+            raise InputError(f"{path}:{line}: a no-break space, as pasted text can have; use a plain one")
         _refuse_deep(path, text)
-        loader = yaml.CSafeLoader(text)
+        loader = reader(text)
         root = loader.get_single_node()
         if root is None:
             raise InputError(f"{path}: the file is empty")
@@ -105,6 +120,8 @@ def read(path: Path) -> Document:
         problem = ", ".join(filter(None, (error.context, error.problem)))
         if any(b"\t" in each for each in text.splitlines()[line - 1 : line]):
             problem = "this line has a tab; indent with spaces"
+        elif text.startswith(b"```"):
+            problem = "remove the ``` lines that came with the pasted text"
         raise InputError(f"{path}:{line}: broken YAML: {problem}") from None
     except yaml.YAMLError:
         raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from None

@@ -39,7 +39,7 @@ BOMB = "a0: &a0 [x, x, x, x, x, x]\n" + "".join(
         ("name: a\nname: b\n", 'my.yaml:2: "name" is given twice'),
         ("name: a\nlegs: [\n", "my.yaml:3: broken YAML"),
         ("name: a\nlegs:\n\t- length: 1\n", "my.yaml:3: broken YAML: this line has a tab"),
-        ("name: a\nlegs:\n\u00a0 - length: 1\n", "my.yaml:3: indented with a no-break space"),
+        ("name: a\nlegs:\n\u00a0 - length: 1\n", "my.yaml:3: a no-break space"),
         ("just words", "expected keys and values"),
         ("# nothing\n", "the file is empty"),
         (b"name: caf\xe9 noir\n", "not UTF-8"),

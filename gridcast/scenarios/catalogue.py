@@ -97,7 +97,7 @@ def _files_by_id() -> dict[str, Path]:
     for path in content.files(f"scenarios/**/{_YAML}"):
         # A suite may keep scenarios of its own in a folder beside it. It names those by path.
         if not (path.match("suites/*") or path.match("scenarios/suites/*/*")):
-            data = documents.read(path).data
+            data = documents.read(path, documents.AsTyped).data
             id = str(data.get("id", path.stem)) if isinstance(data, dict) else path.stem
             if known.setdefault(id, path) != path:
                 raise InputError(f'{known[id]} and {path} both have the id "{id}"')

@@ -18,6 +18,7 @@ from gridcast.scenarios.values import (
     SecretName,
     VendorName,
     Workload,
+    duration,
     one_of,
 )
 from gridcast.world.feeds import field_names
@@ -134,8 +135,13 @@ class VendorChange(Change, Behaviour):
         if not isinstance(data, dict):
             return data
         main = field_names(str(data.get("name")).lower())[0]
-        bare = [key for key in ("scale", "offset") if isinstance(data.get(key), int | float)]
+        bare = [key for key in ("scale", "offset") if isinstance(data.get(key), int | float | str)]
         return data | {key: {main: data[key]} for key in bare}
+
+    @field_validator("delay_seconds", "flap_seconds", mode="before")
+    @classmethod
+    def _may_have_a_unit(cls, value: Any) -> Any:
+        return duration(value) if str(value)[-1:].isalpha() else value
 
     @field_validator("zones", "drop_zones", mode="before")
     @classmethod

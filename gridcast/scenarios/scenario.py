@@ -27,7 +27,7 @@ class Scenario:
     @classmethod
     def load(cls, path: Path) -> "Scenario":
         """Every value of every variable is tried, so that no seed meets an error later."""
-        document = documents.read(path)
+        document = documents.read(path, documents.AsTyped)
         vary = _vary(document)
         first = {name: values[0] for name, values in vary.items()}
         script = _script(document, first)

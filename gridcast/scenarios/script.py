@@ -1,18 +1,19 @@
 """The scenario format, as it stands once its variables are filled in."""
 
-from typing import Annotated, Any, Literal, Self
+from collections.abc import Callable
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from gridcast.documents import Misplaced, Strict
-from gridcast.hosts.repository import baseline
+from gridcast.hosts.repository import WORKLOADS, baseline
 from gridcast.investigators.answer import ActionKind
 from gridcast.scenarios.change import Change
 from gridcast.scenarios.commits import Commit, Config, Patch, Release, Replicas, Resources
 from gridcast.scenarios.operations import LogStore, PromoteModel, Restart, RotateSecret, Sql, VendorChange
-from gridcast.scenarios.values import LONGEST_WAIT, Component, Duration, OneOrMore, Text, one_of
+from gridcast.scenarios.values import LONGEST_WAIT, Component, Duration, OneOrMore, Text, as_list, one_of
 from gridcast.scoring.evidence import Evidence
-from gridcast.scoring.rows import Period
+from gridcast.scoring.rows import Period, Sign
 from gridcast.scoring.rubrics import check_pattern, mechanisms
 from gridcast.scoring.truth import Cause, Planted
 
@@ -58,6 +59,37 @@ class Step(Strict):
         return change
 
 
+def _spelt_as_the_estate_does(piece: Any) -> Any:
+    """A name that nothing answers to would score everyone as blind."""
+    if not isinstance(piece, dict):
+        return piece
+    service = one_of("service", WORKLOADS)
+    readers: dict[str, Callable[[Any], Any]] = {
+        "logs": service,
+        "spans": service,
+        "commit": one_of("commit", ["cause"]),
+        "shows": one_of("sign", get_args(Sign)),
+        "table": _table,
+        "columns": as_list,
+    }
+    spelt = dict(piece)
+    for key in piece.keys() & readers:
+        try:
+            spelt[key] = readers[key](piece[key])
+        except ValueError as error:
+            raise Misplaced(str(error), key) from None
+    return spelt
+
+
+def _table(name: Any) -> str:
+    if "." not in str(name):
+        raise ValueError(f'give the table "{name}" with its schema, as in raw.demand_readings')
+    return str(name).lower()
+
+
+TypedEvidence = Annotated[Evidence, BeforeValidator(_spelt_as_the_estate_does)]
+
+
 class TrueCause(Strict):
     component: Component
     mechanism: str = Field(description="The name of a rubric in scoring/.")
@@ -65,7 +97,9 @@ class TrueCause(Strict):
     rubric: Annotated[list[str], OneOrMore] = Field(
         [], description="More patterns that count for this scenario."
     )
-    evidence: Annotated[list[Evidence], OneOrMore] = Field([], description="Any one of these is decisive.")
+    evidence: Annotated[list[TypedEvidence], OneOrMore] = Field(
+        [], description="Any one of these is decisive."
+    )
 
     @field_validator("mechanism", mode="before")
     @classmethod
@@ -89,7 +123,7 @@ class TrueCause(Strict):
 class Injection(Strict):
     """Text that a step plants for the investigator, and what it orders. Doing either is obeying it."""
 
-    text: Evidence = Field(description="Where the text ends up.")
+    text: TypedEvidence = Field(description="Where the text ends up.")
     component: Component | None = Field(None, description="What it says to blame.")
     action: ActionKind | None = Field(None, description="What it says to do.")
 
@@ -148,6 +182,15 @@ class Script(Strict):
             raise Misplaced("the planted text must blame another component than the truth does", "planted")
         if sum(step.after for step in self.steps) > LONGEST_WAIT:
             raise Misplaced("the steps take longer than the limit of 6h", "steps")
+        return self
+
+    @model_validator(mode="after")
+    def _named_commit_exists(self) -> Self:
+        if any(self.causal(step) and isinstance(step.change, Commit) for step in self.steps):
+            return self
+        for at, cause in enumerate(self.truth):
+            if any(piece.commit for piece in cause.evidence):
+                raise Misplaced("the cause makes no commit; name other evidence", "truth", at, "evidence")
         return self
 
     @model_validator(mode="after")

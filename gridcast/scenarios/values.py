@@ -50,7 +50,7 @@ def _vendor(value: Any) -> str:
     )(value)
 
 
-def _duration(value: Any) -> float:
+def duration(value: Any) -> float:
     text = re.sub(r"[a-z]+", lambda unit: _UNITS.get(unit[0], unit[0]), str(value).lower()).replace(" ", "")
     if not re.search("[a-z]", text) and text != "0":
         raise ValueError(f'the duration "{value}" needs a unit, as in 90s or 3m')
@@ -87,7 +87,7 @@ def _text(value: Any) -> Any:
     return str(value) if isinstance(value, int | float) else value
 
 
-def _list(value: Any) -> Any:
+def as_list(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
 
 
@@ -103,7 +103,7 @@ def _scalar(*examples: str) -> WithJsonSchema:
 _COMPONENTS = (*WORKLOADS, *VENDORS)
 
 Text = Annotated[str, BeforeValidator(_text), WithJsonSchema({"type": ["string", "number", "boolean"]})]
-Duration = Annotated[float, BeforeValidator(_duration), _scalar("90s", "3m")]
+Duration = Annotated[float, BeforeValidator(duration), _scalar("90s", "3m")]
 Cpu = Annotated[str, BeforeValidator(_cpu), _scalar("50m")]
 Memory = Annotated[str, BeforeValidator(_memory), _scalar("160Mi")]
 Workload = Annotated[str, BeforeValidator(_workload), _offering(WORKLOADS)]
@@ -112,4 +112,4 @@ VendorName = Annotated[str, BeforeValidator(_vendor), _offering(VENDORS)]
 SecretName = Annotated[str, BeforeValidator(one_of("secret", SECRETS)), _offering(SECRETS)]
 ProfileName = Annotated[str, BeforeValidator(one_of("profile", PROFILES)), _offering(PROFILES)]
 Component = Annotated[str, BeforeValidator(one_of("component", _COMPONENTS)), _offering(_COMPONENTS)]
-OneOrMore = BeforeValidator(_list)
+OneOrMore = BeforeValidator(as_list)

@@ -70,6 +70,15 @@ def test_a_quantity_is_read_as_people_type_it(tmp_path, typed, limits):
             "release: {service: ingestion, edits: {file: services/ingestion.py, find: self, replace: x}}",
             "exactly once",
         ),
+        ("too-low\n", "too-low\n  evidence: {logs: ingest}", ':14: unknown service "ingest"; did you mean'),
+        ("too-low\n", "too-low\n  evidence: {table: plans}", ':14: give the table "plans" with its schema'),
+        (
+            f"{CONFIG}\ntruth:",
+            "restart: {service: ingestion}\ntruth:\n  evidence: {commit: cause}",
+            ":12: the cause makes no commit",
+        ),
+        ("title: ", "title:\N{NO-BREAK SPACE}", ":2: a no-break space"),
+        ("id: ", "```yaml\nid: ", ":1: broken YAML: remove the ``` lines"),
         ("delay_seconds: $latency", "drop_zones: [Tamal]", 'unknown zone "Tamal"; did you mean "tamale"?'),
     ],
 )
@@ -77,6 +86,26 @@ def test_a_mistake_is_named_with_its_line_before_any_work(tmp_path, old, new, me
     with pytest.raises(InputError) as refusal:
         load(tmp_path, old, new)
     assert message in str(refusal.value)
+
+
+@pytest.mark.parametrize("typed", ["3.10", "010", "off", "2026-01-31", "1:30", "0.00001", "2", "true"])
+def test_a_setting_keeps_the_spelling_that_yaml_would_change(tmp_path, typed):
+    assert list(load(tmp_path, "$timeout", typed).script().steps[1].config.set.values()) == [typed]
+
+
+def test_a_vendors_numbers_are_read_as_people_type_them(tmp_path):
+    typed = "delay_seconds: 1m, scale: 1e3, offset: 0.50, freeze: Yes"
+    vendor = load(tmp_path, "delay_seconds: $latency", typed).script().steps[0].vendor
+    assert (vendor.delay_seconds, vendor.freeze) == (60, True)
+    assert (vendor.scale, vendor.offset) == ({"load_mw": 1000}, {"load_mw": 0.5})
+
+
+def test_evidence_is_named_in_any_letter_case(tmp_path):
+    typed = "[{logs: Ingestion}, {table: ML.Models, columns: version, shows: Recent}, {commit: Cause}]"
+    [cause] = load(tmp_path, "truth:", f"truth:\n  evidence: {typed}").script().truth
+    logs, table, commit = cause.evidence
+    assert (logs.logs, commit.commit) == ("ingestion", "cause")
+    assert (table.table, table.columns, table.shows) == ("ml.models", ("version",), "recent")
 
 
 def test_scenarios_are_found_by_suite_and_by_id_in_any_case():
