@@ -13,11 +13,11 @@ from gridcast.models.settings import Price
 from gridcast.runs import actions, history, intake, results
 from gridcast.runs.folder import Run, locked, response_journal
 from gridcast.runs.journal import replacing
-from gridcast.runs.ledger import Spend, Stop
 from gridcast.runs.manifest import Silence
 from gridcast.runs.plan import Plan, earlier_run
 from gridcast.runs.progress import Progress
 from gridcast.runs.schedule import Schedule, missing
+from gridcast.runs.spending import Cap, Spend, Stop
 from gridcast.runs.workers import local
 from gridcast.runs.workers.link import Lost
 from gridcast.runs.workers.pool import Pool
@@ -34,14 +34,15 @@ async def execute(plan: Plan, out: Path, progress: Progress) -> Run:
 
             there = await stack.enter_async_context(cluster.start(settings.cluster))
         prices = {} if settings.replay or (earlier and _finished(earlier)) else await _prices(plan, there)
+        cap = Cap(Spend(prices), settings.max_cost)
         out.mkdir(parents=True, exist_ok=True)
         stack.enter_context(locked(out))
         run = _open(plan, out)
         with _noting_the_end(run):
             await _take_incidents(plan, run, here, progress)
             await history.prepare(run, settings.replay, here, progress)
-            with _tallying(run, prices) as spend:
-                await Schedule(run, there, spend, settings.max_cost, progress, plan.commands).run()
+            with _tallying(run, cap.spend):
+                await Schedule(run, there, cap, progress, plan.commands).run()
             if _replays_actions(plan, out):
                 await actions.replay(run, settings, here, progress)
         progress.end()
@@ -74,14 +75,10 @@ def _finished(run: Run) -> bool:
 
 async def _prices(plan: Plan, pool: Pool) -> dict[str, Price | None]:
     """Checked where the calls will be made, since that is where the keys must be."""
-    prices = {}
-    for model in plan.manifest.design.models:
-        prices[model.label] = await pool.compute_everywhere(partial(client.prepare, model, check_key=True))
-        if plan.settings.max_cost is not None and not prices[model.label]:
-            raise InputError(
-                f"the price of {model.label} is unknown, so a cost cap cannot hold; give --price INPUT,OUTPUT"
-            )
-    return prices
+    return {
+        model.label: await pool.compute_everywhere(partial(client.prepare, model, check_key=True))
+        for model in plan.manifest.design.models
+    }
 
 
 def _open(plan: Plan, out: Path) -> Run:
@@ -150,13 +147,13 @@ def _noting_the_end(run: Run) -> Iterator[None]:
 
 
 @contextmanager
-def _tallying(run: Run, prices: dict[str, Price | None]) -> Iterator[Spend]:
-    manifest, spend = run.manifest, Spend(prices)
+def _tallying(run: Run, spend: Spend) -> Iterator[None]:
+    manifest = run.manifest
     for entry in manifest.incidents:
         for response in response_journal(run.folder, entry.id):
-            spend.add(response)
+            spend.add(response.model, response)
     try:
-        yield spend
+        yield
     finally:
         manifest.spent_usd = spend.dollars if spend.exact else None
         manifest.served = {label: sorted(names) for label, names in sorted(spend.served.items())}

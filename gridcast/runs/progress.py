@@ -11,7 +11,7 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from gridcast.runs.ledger import Spend
+from gridcast.runs.spending import Spend
 from gridcast.tools.redaction import printable
 
 _SECONDS_BETWEEN_LINES = 10

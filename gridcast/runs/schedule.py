@@ -12,8 +12,9 @@ from gridcast.models.settings import MOCK
 from gridcast.runs.conditions import impairments
 from gridcast.runs.folder import Run, incident_folder, trial_journal
 from gridcast.runs.history import MEMORY, pasts
-from gridcast.runs.ledger import BORROWS, Ledger, Spend, Stop
+from gridcast.runs.ledger import BORROWS, Ledger
 from gridcast.runs.progress import Progress
+from gridcast.runs.spending import Cap, Stop
 from gridcast.runs.trial import Trial, TrialKey
 from gridcast.runs.workers.link import Lost
 from gridcast.runs.workers.pool import Pool
@@ -31,18 +32,11 @@ def missing(run: Run, incident: str) -> list[TrialKey]:
 
 class Schedule:
     def __init__(
-        self,
-        run: Run,
-        pool: Pool,
-        spend: Spend,
-        max_cost: float | None,
-        progress: Progress,
-        commands: dict[str, Program],
+        self, run: Run, pool: Pool, cap: Cap, progress: Progress, commands: dict[str, Program]
     ) -> None:
+        self._run, self._pool, self._cap, self._progress = run, pool, cap, progress
         self._commands, self._history = commands, pasts(run.folder)
-        self._run, self._pool, self._spend = run, pool, spend
-        self._max_cost, self._progress = max_cost, progress
-        self._ledger = pool.desk.target = Ledger(run, pool, spend, max_cost, self.stop)
+        self._ledger = pool.desk.target = Ledger(run, pool, cap, self.stop)
         self._stopped: asyncio.Future[Exception] = asyncio.get_running_loop().create_future()
         self._open: dict[str, int] = {}
         """The trials left on each incident that has been started."""
@@ -61,7 +55,7 @@ class Schedule:
         )
 
     def stop(self, reason: Exception) -> None:
-        self._ledger.close()
+        self._cap.close()
         if not self._stopped.done():
             self._stopped.set_result(reason)
 
@@ -74,8 +68,8 @@ class Schedule:
                 raise self._stopped.result()
             feeding.result()
         finally:
-            self._ledger.close()
-            await asyncio.wait([asyncio.create_task(self._ledger.drain())], timeout=GRACE)
+            self._cap.close()
+            await asyncio.wait([asyncio.create_task(self._cap.drain())], timeout=GRACE)
             feeding.cancel()
 
     async def _feed(self) -> None:
@@ -86,11 +80,13 @@ class Schedule:
         left = {id: count for id in ids if (count := len(missing(self._run, id)))}
         self._whole = len(ids) - len(left)
         total = sum(1 for _ in self._run.manifest.planned())
-        self._progress.begin("trials", total, earlier=total - sum(left.values()), spend=self._spend)
+        self._progress.begin("trials", total, earlier=total - sum(left.values()), spend=self._cap.spend)
         async with asyncio.TaskGroup() as tasks:
             for incident in left:
                 if not await self._affordable():
-                    return self.stop(Stop(f"another incident could pass the cost cap of ${self._max_cost:g}"))
+                    return self.stop(
+                        Stop(f"another incident could pass the cost cap of ${self._cap.max_cost:g}")
+                    )
                 for chain in _chains(self._begin(incident)):
                     await self._slots[chain[0].model].acquire()
                     async with self._one_suspect:
@@ -99,10 +95,10 @@ class Schedule:
 
     async def _affordable(self) -> bool:
         """Under a cap, start an incident only when the money should last to its end."""
-        while self._max_cost is not None:
+        while self._cap.max_cost is not None:
             if self._whole:
-                typical = self._spend.dollars / self._whole  # errs high while others are under way
-                if self._spend.dollars + typical * (len(self._open) + 1) <= self._max_cost + 1e-12:
+                typical = self._cap.spend.dollars / self._whole  # errs high while others are under way
+                if self._cap.covers(typical * (len(self._open) + 1)):
                     break
             if not self._open:
                 return not self._whole
