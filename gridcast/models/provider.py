@@ -6,7 +6,9 @@ import time
 import warnings
 from asyncio import sleep, timeout
 from collections import defaultdict
+from datetime import datetime
 from typing import Any
+from uuid import uuid4
 
 from gridcast.errors import InputError, unknown
 from gridcast.models import failures, prompted
@@ -20,6 +22,7 @@ os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
 os.environ.setdefault("LITELLM_LOG", "CRITICAL")
 
 import litellm  # noqa: E402
+from litellm.litellm_core_utils.litellm_logging import Logging  # noqa: E402
 
 warnings.filterwarnings("ignore", module="pydantic")  # about litellm's own types
 litellm.suppress_debug_info = True
@@ -30,6 +33,20 @@ _KEYLESS = ("ollama", "bedrock", "sagemaker", "vertex_ai")
 
 _lacking: dict[str, set[failures.Kind]] = defaultdict(set)
 """What each model, by label, has turned out not to support."""
+
+
+class _Unlogged(Logging):
+    """litellm's record of one call, less the work that nothing here reads, which is half of its time."""
+
+    def __init__(self, model: ModelSettings) -> None:
+        super().__init__(model.name, None, False, "acompletion", datetime.now(), str(uuid4()), "")  # noqa: DTZ005
+        self._at_list_price = not model.price and bool(price(model))
+
+    def response_cost_calculator(self, *arguments: Any, **named: Any) -> float | None:
+        return super().response_cost_calculator(*arguments, **named) if self._at_list_price else None
+
+    async def async_success_handler(self, *_: Any, **__: Any) -> None:
+        """It prepares a report for callbacks, and there are none."""
 
 
 def check(model: ModelSettings) -> None:
@@ -142,6 +159,7 @@ def _options(model: ModelSettings) -> dict[str, Any]:
         "extra_body": dict(model.extra_body) or None,
         "timeout": model.timeout,
         "max_retries": 0,
+        "litellm_logging_obj": _Unlogged(model),
     }
     if model.reasoning_effort and provider in ("openai", "openrouter", "hosted_vllm"):
         # litellm refuses the parameter for models that it has not heard of; let the provider judge.
@@ -172,7 +190,7 @@ def _bill(
     cost = known.of(**tokens) if known else None
     if not model.price:
         # Where they have one, the provider's own bill and then litellm's know tiers and cache writes.
-        cost = usage.get("cost", (known and listed) or cost)
+        cost = usage.get("cost", listed or cost)
     reasoning = usage.get("completion_tokens_details", {}).get("reasoning_tokens", 0)
     return tokens | {"reasoning_tokens": reasoning, "cost_usd": cost}
 
