@@ -11,11 +11,14 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
+import re2
+
 from gridcast.investigators.project.loading import load_project
 from gridcast.scenarios.catalogue import select
 from gridcast.scenarios.freezing import freeze
 from gridcast.sources.promql import Engine
 from gridcast.sources.promql.parser import parse
+from gridcast.sources.regexes import regex
 from tests.sources import real_prometheus
 
 ROUNDS = 15
@@ -41,6 +44,8 @@ def compare(series, prometheus, queries, method, *times):
 
     def ask_afresh():
         parse.cache_clear()
+        regex.cache_clear()
+        re2.purge()
         return ask(Engine(series))
 
     opened = Engine(series)

@@ -69,16 +69,14 @@ class Evaluation(ABC):
         self.warnings: list[str] = []
         self.scalars: set[int] = set()  # the stored series that went through `scalar()`
 
+    @np.errstate(all="ignore")
     def run(self, node: Node) -> Value:
-        with np.errstate(all="ignore"):
-            value: Value = self.value(node, self.times)
+        value: Value = self.value(node, self.times)
         return value
 
     def value(self, node: Node, times: Ints) -> Any:
-        self.allowance.spend(len(times))
         value = self._compute(node, times)
-        if isinstance(value, Vector):
-            self.allowance.spend(value.values.size)
+        self.allowance.spend(len(times) + (value.values.size if isinstance(value, Vector) else 0))
         return value
 
     def _compute(self, node: Node, times: Ints) -> Value:

@@ -30,7 +30,7 @@ class Buckets(NamedTuple):
 
     @property
     def complete(self) -> Mask:
-        return np.isposinf(self.at(self.bounds, self.last))
+        return np.equal(self.at(self.bounds, self.last), np.inf)
 
 
 def upper_bound(labels: Labels) -> float:

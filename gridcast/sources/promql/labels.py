@@ -40,7 +40,9 @@ class Grouping(NamedTuple):
             return {name: labels[name] for name in sorted(self.names) if name in labels}
         return {name: value for name, value in labels.items() if name not in self.names and name != NAME}
 
-    def keys(self, sets: Iterable[Labels]) -> list[Hashable]:
+    def keys(self, sets: Sequence[Labels]) -> list[Hashable]:
+        if self.keep and not self.names:
+            return [()] * len(sets)
         if self.keep:
             return [tuple(map(labels.get, self.names)) for labels in sets]
         return [frozenset(self.of(labels).items()) for labels in sets]

@@ -33,13 +33,15 @@ def _extrapolated(windows: Windows, *, counter: bool, per_second: bool = False) 
     sampled, before, after = spans[0], spans[1], spans[2]
     interval = sampled / (last - first).astype(np.float64)
     # A series that stops well short of an edge is taken to start or end half an interval out.
-    short, half = interval * 1.1, interval / 2.0
-    np.putmask(before, before >= short, half)
-    np.putmask(after, after >= short, half)
+    gaps = spans[1:]
+    if np.count_nonzero(short := gaps >= interval * 1.1):
+        np.copyto(gaps, interval / 2.0, where=short)
     if counter:
+        # Nor is a counter extrapolated to below zero.
         initial = windows.samples.values[first]
         to_zero = sampled * (initial / change)
-        np.putmask(before, (change > 0.0) & (initial >= 0.0) & (to_zero < before), to_zero)
+        if np.count_nonzero(sooner := to_zero < before):
+            np.copyto(before, to_zero, where=sooner & (change > 0.0) & (initial >= 0.0))
     factor = (sampled + before + after) / sampled
     return windows.vector(change * (factor / (windows.width / 1000) if per_second else factor), last > first)
 

@@ -47,7 +47,7 @@ class Result(list[Series]):
         elif self.kind == "vector":
             result = [{"metric": series.labels, "value": _points(series)[0]} for series in self]
         else:
-            time, number = _points(self[0], exponent=False)[0]
+            time, number = _points(self[0])[0][0], format_value(float(self[0].values[0]), exponent=False)
             result = [time, self.text if self.kind == "string" else number]
         reply = {"status": "success", "data": {"resultType": self.kind, "result": result}}
         return reply | {"warnings": self.warnings} if self.warnings else reply
@@ -61,8 +61,8 @@ def format_value(value: float, *, exponent: bool = True) -> str:
     return _NOT_FINITE[text] if "n" in text else text.removesuffix(".0")
 
 
-def _points(series: Series, *, exponent: bool = True) -> list[list[float | str]]:
+def _points(series: Series) -> list[list[float | str]]:
     return [
-        [time / 1000 if time % 1000 else time // 1000, format_value(value, exponent=exponent)]
+        [time / 1000 if time % 1000 else time // 1000, format_value(value)]
         for time, value in zip(series.times.tolist(), series.values.tolist(), strict=True)
     ]

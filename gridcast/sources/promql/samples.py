@@ -28,11 +28,12 @@ class Samples:
     def of_series(cls, series: Sequence[Series], lineage: list[Lineage]) -> "Samples":
         if not series:
             return cls([], [], [0], np.empty(0, np.int64), np.empty(0))
-        labels, times, values = zip(*series, strict=True)
-        bounds = [0, *accumulate(map(len, times))]
         if len(series) == 1:
-            return cls(list(labels), lineage, bounds, times[0], values[0])
-        return cls(list(labels), lineage, bounds, np.concatenate(times), np.concatenate(values))
+            [(labels, times, values)] = series
+            return cls([labels], lineage, [0, len(times)], times, values)
+        sets, all_times, all_values = zip(*series, strict=True)
+        bounds = [0, *accumulate(map(len, all_times))]
+        return cls(list(sets), lineage, bounds, np.concatenate(all_times), np.concatenate(all_values))
 
     @classmethod
     def of_events(cls, events: Iterable[tuple[Labels, int, int, float]]) -> "Samples":
@@ -66,14 +67,18 @@ class Samples:
     def windows(self, ends: Ints, width: int, allowance: Allowance) -> "Windows":
         """A window is open on the left and closed on the right."""
         allowance.spend(len(self.labels) * len(ends) * _WINDOW_COST)
-        edges = np.array((ends - width, ends))
-        found = np.empty((2, len(self.labels), len(ends)), np.int64)
-        for row, (start, stop) in enumerate(pairwise(self.bounds)):
-            within = self.times[start:stop].searchsorted(edges, "right")
-            found[:, row] = within + start if start else within
-        first, last = found[0], found[1] - 1
+        edges, shape = np.array((ends - width, ends)), (len(self.labels), len(ends))
+        found = [self.times[a:b].searchsorted(edges, "right") for a, b in pairwise(self.bounds)]
+        if len(found) == 1:
+            [both] = found
+        else:
+            both = np.concatenate([edges[:, :0], *found], axis=1)
+            both += np.array(self.bounds[:-1], np.int64).repeat(len(ends))
+        first, last = both[0], both[1] - 1
         filled = last >= first
-        return Windows(self, ends, width, filled, first[filled], last[filled], allowance)
+        if np.count_nonzero(filled) < len(filled):
+            first, last = first[filled], last[filled]
+        return Windows(self, ends, width, filled.reshape(shape), first, last, allowance)
 
 
 @dataclass(slots=True)
@@ -119,7 +124,8 @@ class Windows:
 
 
 def is_fresh(values: Floats) -> Mask:
-    return np.not_equal(values.view(np.uint64), STALE_BITS)
+    fresh: Mask = values.view(np.int64) != STALE_BITS
+    return fresh
 
 
 def positions(first: Ints, counts: Ints) -> Ints:
