@@ -61,6 +61,10 @@ class Clock:
                 return as_datetime(self.moved(given)).isoformat()
         return text
 
+    def for_client(self, text: str) -> str:
+        """The other way: as long before the present as a time in the incident is before the freeze."""
+        return stamp(_parse(text) + self._present - self.freeze, "microseconds")
+
     def _is_clients(self, at: float) -> bool:
         return abs(at - self._present) < abs(at - self.freeze) and abs(at - self._present) < 7 * _DAY
 

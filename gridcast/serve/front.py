@@ -32,10 +32,9 @@ _ROUTES = [(compile_path(route.path)[0], api, route) for api in APIS for route i
 
 
 class Front:
-    def __init__(self, desk: Desk, offer: Offer, stores: bool) -> None:
+    def __init__(self, desk: Desk, offer: Offer) -> None:
         self._desk = desk
         self._offer = offer
-        self._routes = _ROUTES if stores else []
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope, receive)
@@ -58,7 +57,7 @@ class Front:
         return await response(scope, receive, send)
 
     def _store(self, request: Request, path: str, body: bytes | None) -> Response:
-        api, route, named = self._find(request.method, path)
+        api, route, named = _find(request.method, path)
         if body is None:
             too_long = LimitExceeded(f"the body is longer than the limit of {MAX_BODY_BYTES:,} bytes")
             return _error(api, self._desk.refuse(api.name, {"path": path[:200]}, too_long), 413)
@@ -85,11 +84,12 @@ class Front:
             "text/plain" if reply.plain else "application/json",
         )
 
-    def _find(self, method: str, path: str) -> tuple[Api, Route | None, dict[str, str]]:
-        for pattern, api, route in self._routes:
-            if method.replace("HEAD", "GET") in route.methods and (match := pattern.match(path)):
-                return api, route, match.groupdict()
-        return _NO_STORE, None, {}
+
+def _find(method: str, path: str) -> tuple[Api, Route | None, dict[str, str]]:
+    for pattern, api, route in _ROUTES:
+        if method.replace("HEAD", "GET") in route.methods and (match := pattern.match(path)):
+            return api, route, match.groupdict()
+    return _NO_STORE, None, {}
 
 
 def _sent(reply: Reply) -> tuple[Reply, Sent]:

@@ -63,20 +63,22 @@ class Served:
 
 
 def serving(
-    toolbox: Toolbox, offer: Offer | None = None, *, port: int = 0, budget: Budget = BUDGET
+    toolbox: Toolbox, offer: Offer | None = None, *, budget: Budget = BUDGET
 ) -> AbstractAsyncContextManager[Served]:
     """Serve on the running event loop, so a client that blocks must be in another thread or process.
 
     The toolbox takes `budget`.
     """
     toolbox.budget = budget
-    return open_ports(Desk(toolbox), offer or Offer(), port, 0)
+    return open_ports(Desk(toolbox), offer or Offer())
 
 
 @asynccontextmanager
-async def open_ports(desk: Desk, offer: Offer, port: int, postgres_port: int) -> AsyncIterator[Served]:
+async def open_ports(
+    desk: Desk, offer: Offer, port: int = 0, postgres_port: int = 0
+) -> AsyncIterator[Served]:
     async with (
-        listen_http(Front(desk, offer, stores=True), port) as url,
+        listen_http(Front(desk, offer), port) as url,
         listen_postgres(desk, postgres_port) as bound,
     ):
         with TemporaryDirectory(prefix="kube-") as folder:
@@ -84,13 +86,6 @@ async def open_ports(desk: Desk, offer: Offer, port: int, postgres_port: int) ->
             kubeconfig.write_text(json.dumps(_kubeconfig(url), indent=2))
             dsn = f"postgresql://readonly@{HOST}:{bound}/gridcast?sslmode=disable"
             yield Served(url, dsn, kubeconfig, desk)
-
-
-@asynccontextmanager
-async def serving_mcp(toolbox: Toolbox, offer: Offer | None = None) -> AsyncIterator[str]:
-    """Serve the toolbox's tools and no store, so that a client has nothing else. Yields the MCP URL."""
-    async with listen_http(Front(Desk(toolbox), offer or Offer(), stores=False)) as url:
-        yield f"{url}/mcp"
 
 
 def _kubeconfig(url: str) -> Json:

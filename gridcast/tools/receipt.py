@@ -4,13 +4,15 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
+Status = Literal["ok", "error", "unsupported", "denied"]
+
 
 class Receipt(BaseModel, frozen=True):
     id: str
     """`r1`, `r2` and so on, in the order of the calls. Answers cite these."""
     tool: str
     arguments: dict[str, Any]
-    status: Literal["ok", "error", "unsupported", "denied"]
+    status: Status
     output: str
     """Exactly the text that the investigator got, after redaction and any cut."""
     truncated: bool = False

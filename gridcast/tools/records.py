@@ -20,13 +20,13 @@ def sql(stores: Stores, query: Annotated[str, "One SELECT in PostgreSQL's dialec
     """Query PostgreSQL, read-only. Name tables as schema.table; information_schema.columns describes them,
     and pg_stat_statements and pg_stat_activity are there too."""
     found = stores.sql.query(query)
-    names, origins = (
-        [column.name for column in found.columns],
-        tuple(f"table:{name}" for name in found.tables),
-    )
+    names = [column.name for column in found.columns]
+    origins = tuple(f"table:{name}" for name in found.tables)
+    lines = (" | ".join(map(_cell, names, row)) for row in found.rows)
     return Result(
-        (Row(" | ".join(map(_cell, names, row)), origins) for row in found.rows),
-        " | ".join(names) + ("" if found.rows else "\n(0 rows)"),
+        # That a table has no such rows is a finding about that table.
+        (Row(line, origins) for line in (lines if found.rows else ["(0 rows)"])),
+        " | ".join(names),
         "rows",
         len(found.rows),
         advice="Aggregate, select fewer columns, or use ORDER BY with LIMIT and OFFSET.",

@@ -38,7 +38,7 @@ _HINTS = (
 # What follows `password:` or `token=` without being one: a placeholder, a number, a name in code, a word.
 _PLACEHOLDER = re.compile(r"[$<{%*].*|\[redacted\]")
 _NAME_OR_NUMBER = re.compile(r"[\d.:TZ+-]+|[a-z_]+(?:[./-][a-z_]+)*\.?|[A-Z][a-z]+|[A-Z]+(?:_[A-Z]+)+")
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 def redact(text: str) -> str:

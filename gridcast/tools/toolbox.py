@@ -2,19 +2,17 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 from gridcast.errors import unknown
 from gridcast.incident.records import Json
 from gridcast.sources.errors import Garbled, QueryError, Unsupported
 from gridcast.sources.stores import Stores
 from gridcast.tools.raw import RAW_TOOLS
-from gridcast.tools.receipt import Receipt
+from gridcast.tools.receipt import Receipt, Status
 from gridcast.tools.redaction import redact_json
 from gridcast.tools.result import Result
 from gridcast.tools.tool import Tool
-
-Status = Literal["ok", "error", "unsupported", "denied"]
 
 
 class Denied(QueryError):

@@ -1,4 +1,6 @@
 import json
+import re
+from base64 import b64decode
 
 import pytest
 
@@ -48,6 +50,16 @@ def test_kubectl_describes_a_service_with_its_endpoints(program, stores):
     assert address in program("kubectl", "describe", "service", "planning-api").stdout
 
 
+@pytest.mark.parametrize("command", ["events", "describe deploy feature-service"])
+def test_kubectl_counts_the_ages_of_events_from_the_freeze(program, stores, command):
+    def minutes(text):
+        line = next(line for line in text.splitlines() if "Scaled up" in line)
+        return int(re.search(r"\b(\d+)m(\d+s)?\b", line)[1])
+
+    ours = Toolbox(stores).call("kubectl", {"command": command}).output
+    assert minutes(program("kubectl", *command.split()).stdout) == pytest.approx(minutes(ours), abs=1)
+
+
 def test_kubectl_cannot_change_anything(program):
     result = program("kubectl", "scale", "deploy/ingestion", "--replicas=0")
     assert result.returncode and "read-only" in result.stderr
@@ -75,11 +87,11 @@ def test_the_kubernetes_client_reads_objects_and_logs(served, stores):
             "namespaces": core.list_namespace,
         }.items():
             assert len(listing().items) == len(stores.kubernetes.select(kind))
-        assert not any(
-            value
+        assert {
+            b64decode(value)
             for each in core.list_namespaced_secret("gridcast").items
-            for value in (each.data or {}).values()
-        )
+            for value in each.data.values()
+        } == {b"<not recorded>"}
         with pytest.raises(kubernetes.client.ApiException) as missing:
             core.read_namespaced_pod("absent", "gridcast")
     assert missing.value.status == 404

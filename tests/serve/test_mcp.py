@@ -6,7 +6,6 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from gridcast.serve.offer import Offer
-from gridcast.serve.serving import serving_mcp
 from gridcast.tools.raw import RAW_TOOLS
 from gridcast.tools.result import Result
 from gridcast.tools.tool import Tool
@@ -42,20 +41,11 @@ def test_a_time_from_the_agents_own_clock_counts_back_from_the_freeze(served):
     assert served.requests[0].origins and served.requests[0].origins == served.requests[1].origins
 
 
-def test_any_tools_can_be_served_with_no_store_beside_them(stores, client):
-    def saying(name):
-        return Tool(name, "", {"type": "object"}, lambda _: Result.of(f"from {name}"))
-
-    async def scene():
-        async with serving_mcp(toolbox, Offer(controls=[saying("advance")])) as url:
-            store = await asyncio.to_thread(client.get, url.replace("/mcp", "/api/v1/labels"))
-            return store.status_code, await converse(url, ("advance", {}), ("peek", {}))
-
-    toolbox = Toolbox(stores, [saying("peek")])
-    assert asyncio.run(scene()) == (
-        404,
-        (["peek", "advance"], [(False, "from advance"), (False, "[r2] from peek")]),
-    )
+def test_a_control_is_offered_beside_the_tools_and_leaves_no_receipt(serve, stores):
+    advance = Tool("advance", "", {"type": "object"}, lambda _: Result.of("advanced"))
+    served = serve(stores, offer=Offer(controls=[advance]))
+    names, results = asyncio.run(converse(served.mcp_url, ("advance", {})))
+    assert (names[-1], results, served.requests) == ("advance", [(False, "advanced")], [])
 
 
 def test_the_command_speaks_mcp_over_stdio(frozen, tmp_path):

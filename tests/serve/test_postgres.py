@@ -97,9 +97,9 @@ def test_a_refusal_is_counted_and_the_session_goes_on(connection, served, query,
     assert len(served.unserved) == 1
 
 
-def test_an_empty_result_has_no_origin_and_a_credential_is_masked(connection, served):
-    assert connection.execute("SELECT * FROM ml.models WHERE false").fetchall() == []
-    assert served.requests[0].origins == ()
+def test_an_empty_result_still_names_its_table_and_a_credential_is_masked(connection, served):
+    assert connection.execute("SELECT * FROM ml.models WHERE version < 0").fetchall() == []
+    assert served.requests[0].origins == ("table:ml.models",)
     assert connection.execute("SELECT 'hunter2x9' AS password").fetchone() == ("[redacted]",)
 
 

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gridcast.sources.kubernetes.tables import age
+from gridcast.tools.kubectl.command import _progress
 
 SELECTED = "-l app=forecast-service"
 
@@ -38,7 +39,10 @@ def kubectl(call):
         ("events --for deploy/forecast-service", "Scaled up"),
         ("describe pod forecast-service", r"(?s)Last State: +Terminated.*OOMKilled.*Back-off"),
         ("describe deploy forecast-service", "1 desired .* 1 unavailable"),
-        ("describe secret db-app", "value not recorded"),
+        ("describe secret db-app", "password: +<not recorded>"),
+        ("get secret db-app -o yaml", "password: <not recorded>"),
+        ("get deploy postgres -L app -L tier", "APP +TIER"),
+        (f"logs {SELECTED} --previous", r"(?s)^previous terminated container .* not found\n.*loading model"),
         (f"logs {SELECTED} --tail=1 --prefix", r"^\[pod/.*\n\[pod/.*$"),
         ("top pods --sort-by memory", r"forecast-service\S+ +\d+m +\d+Mi"),
         ("rollout history deploy/forecast-service --revision=2", "memory: +160Mi"),
@@ -80,6 +84,8 @@ def test_previous_logs_are_those_of_the_run_that_ended(kubectl, incident):
         ("get pods -n kube-system", "unsupported", "only the namespace"),
         ("get pods -o go-template=x", "unsupported", "jsonpath"),
         ("get pods --field-selector colour=red", "error", "status.phase"),
+        ("logs deploy/forecast-service -p", "error", "(not forecast-service-"),
+        ("get installations", "unsupported", "'installations'"),
         ("logs ingestion", "error", "did you mean ingestion-"),
     ],
 )
@@ -87,6 +93,11 @@ def test_refuses_by_name(kubectl, command, status, words):
     receipt = kubectl(command)
     assert receipt.status == status
     assert words in receipt.output
+
+
+def test_a_rollout_past_its_deadline_is_not_shown_as_under_way():
+    stuck = {"conditions": [{"type": "Progressing", "reason": "ProgressDeadlineExceeded"}]}
+    assert "exceeded its progress deadline" in _progress({"metadata": {"name": "api"}, "status": stuck})
 
 
 def test_ages_are_written_as_kubernetes_writes_them():

@@ -30,6 +30,7 @@ from gridcast.tools.series import series_result
             "count\n",
             "table:pg_catalog.pg_stat_activity",
         ),
+        ("sql", {"query": "select * from ml.models where version < 0"}, "(0 rows)", "table:ml.models"),
         ("file", {"path": "./README.md", "start": 1, "end": 1}, "1 #", "file:README.md"),
         (
             "search",
@@ -53,7 +54,6 @@ def test_answers_with_origins(call, tool, arguments, words, origin):
         ("promql", {"query": "rate(http_requests_total[5m])"}, 'did you mean "http_server_requests_total"'),
         ("logql", {"query": '{app="ingestion"}'}, "service_name"),
         ("logql", {"query": '{service_name="ingest"}'}, "ingestion"),
-        ("sql", {"query": "select * from ml.models where false"}, "(0 rows)"),
         ("discover", {}, "raw.demand_readings"),
         ("discover", {"what": "metrics", "match": "THROTTLED"}, "counter: "),
         ("discover", {"what": "labels", "match": "up"}, "service: feature-service"),

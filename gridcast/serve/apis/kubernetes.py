@@ -1,15 +1,18 @@
 """The Kubernetes API, for reading."""
 
+from base64 import b64encode
+from collections.abc import Callable
+
 from gridcast.incident.records import Json, LogLine
 from gridcast.serve.api import Api, Call, Reply
 from gridcast.serve.apis import kubernetes_derived as derived
 from gridcast.serve.clock import as_datetime
 from gridcast.sources.errors import NotFound, Unsupported
-from gridcast.sources.kubernetes.cluster import name_of
 from gridcast.sources.kubernetes.kinds import ALL, KINDS, Kind, kind_of
 from gridcast.sources.kubernetes.selectors import label_tests
-from gridcast.sources.kubernetes.usage import usage
+from gridcast.sources.kubernetes.usage import usage, usage_of
 from gridcast.tools.kubectl.request import origins
+from gridcast.tools.redaction import redact_json
 from gridcast.tools.toolbox import Denied
 
 _GET = ("GET",)
@@ -21,6 +24,9 @@ _LISTS = [f"{version}{scope}/{{resource}}" for scope in _SCOPES for version in _
 _METRICS = [f"/apis/{derived.POD_METRICS.api_version}{scope}/{{resource}}" for scope in _SCOPES]
 _KINDS = (*KINDS, derived.SLICES, derived.POD_METRICS, derived.NODE_METRICS)
 _OBJECTS = [f"{path}/{{name}}" for path in _LISTS]
+# These count an event's age by their own clock, and would make the incident's events look weeks old.
+_PRINT_AGES = ("kubectl describe", "kubectl events")
+_EVENT_TIMES = ("firstTimestamp", "lastTimestamp", "eventTime")
 
 
 def _status(code: int, message: str) -> Json:
@@ -97,8 +103,7 @@ def metrics(call: Call, resource: str, namespace: str | None = None, name: str =
         raise NotFound(f"there are metrics of pods and nodes, not of {resource}")
     items, shown = [], list[str]()
     for item in [cluster.get(resource, name, namespace)] if name else _selected(call, resource, namespace):
-        pods = [item] if kind.namespaced else cluster.select("pods", fields=f"spec.nodeName={name_of(item)}")
-        if own := [each for each in measured if each.pod in map(name_of, pods)]:
+        if own := usage_of(item, cluster, measured):
             items.append(derived.metrics(item, own, cluster.now))
             shown += [origin for each in own for origin in each.origins]
     if name and not items:
@@ -109,13 +114,13 @@ def metrics(call: Call, resource: str, namespace: str | None = None, name: str =
 @API.route(*_LISTS, methods=_GET)
 def select(call: Call, resource: str, namespace: str | None = None, **api: str) -> Reply:
     kind, items = _kind(resource, **api), _selected(call, resource, namespace)
-    return _shown(call, kind, items, _listing(kind, items))
+    return _shown(call, kind, items, lambda sent: _listing(kind, sent))
 
 
 @API.route(*_OBJECTS, methods=_GET)
 def get(call: Call, resource: str, name: str, namespace: str | None = None, **api: str) -> Reply:
     kind, item = _kind(resource, **api), call.stores.kubernetes.get(resource, name, namespace)
-    return _shown(call, kind, [item], item)
+    return _shown(call, kind, [item], lambda sent: sent[0])
 
 
 @API.route("/api/v1/namespaces/{namespace}/pods/{name}/log", methods=_GET)
@@ -156,15 +161,23 @@ def _listing(kind: Kind, items: list[Json]) -> Json:
     return {"kind": f"{kind.kind}List", "apiVersion": kind.api_version, "metadata": {}, "items": items}
 
 
-def _shown(call: Call, kind: Kind, items: list[Json], plain: Json) -> Reply:
+def _shown(call: Call, kind: Kind, items: list[Json], plain: Callable[[list[Json]], Json]) -> Reply:
     """As a table, when the client asks for one."""
     shown = [origin for item in items for origin in origins(item)]
     if "as=Table" not in call.headers.get("accept", ""):
-        return Reply(plain, shown)
+        return Reply(plain([_for_client(call, redact_json(item)) for item in items]), shown, redacted=True)
     whole = call.parameters.get("includeObject") == "Object"
     return Reply(
         derived.table(kind.kind, items, call.stores.kubernetes.now, whole=whole), shown, for_reading=True
     )
+
+
+def _for_client(call: Call, item: Json) -> Json:
+    if item["kind"] == "Secret":
+        return item | {"data": {key: b64encode(text.encode()).decode() for key, text in item["data"].items()}}
+    if item["kind"] == "Event" and call.headers.get("kubectl-command") in _PRINT_AGES:
+        return item | {key: call.clock.for_client(item[key]) for key in _EVENT_TIMES if item.get(key)}
+    return item
 
 
 def _selected(call: Call, resource: str, namespace: str | None) -> list[Json]:

@@ -15,7 +15,7 @@ from gridcast.sources.sql.values import as_text
 from gridcast.tools.records import masked
 
 SETTINGS = {
-    "server_version": "16.0",
+    "server_version": "15.0",
     "server_encoding": "UTF8",
     "client_encoding": "UTF8",
     "DateStyle": "ISO, MDY",
@@ -27,7 +27,7 @@ SETTINGS = {
     "is_superuser": "off",
 }
 _SHOWN = {name.lower(): value for name, value in SETTINGS.items()} | {
-    "server_version_num": "160000",
+    "server_version_num": "150000",
     "search_path": "public",
     "transaction_read_only": "on",
     "transaction_isolation": "read committed",
@@ -95,7 +95,7 @@ def execute(desk: Desk, text: str, parameters: Sequence[Any] = (), formats: Sequ
         lines = (
             " | ".join("" if value is None else as_text(value) for value in row) for row in [names, *rows]
         )
-        origins = [f"table:{name}" for name in found.tables if rows]
+        origins = [f"table:{name}" for name in found.tables]
         outcome = Outcome(f"SELECT {len(rows)}", found.columns, data_rows(found.columns, rows, formats))
         return outcome, Sent("\n".join(lines), origins)
 

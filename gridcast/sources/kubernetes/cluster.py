@@ -10,6 +10,8 @@ from gridcast.sources.kubernetes.kinds import kind_of
 from gridcast.sources.kubernetes.selectors import at, field_tests, label_tests, pairs
 
 REVISION = "deployment.kubernetes.io/revision"
+# In place of each of a Secret's values. An empty one would read as a credential that was lost.
+NOT_RECORDED = "<not recorded>"
 
 
 class Cluster:
@@ -117,5 +119,5 @@ def _without_values(item: Json) -> Json:
     keys = [*at(item, "data", {}), *at(item, "stringData", {})]
     return {key: item[key] for key in item if key != "stringData"} | {
         "metadata": metadata,
-        "data": dict.fromkeys(keys, ""),
+        "data": dict.fromkeys(keys, NOT_RECORDED),
     }

@@ -2,6 +2,9 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from gridcast.incident.records import Json
+from gridcast.sources.kubernetes.cluster import Cluster, name_of
+
 if TYPE_CHECKING:
     from gridcast.sources.promql import Engine
 
@@ -17,6 +20,14 @@ class Usage(NamedTuple):
     cores: float
     memory: float  # bytes
     origins: tuple[str, ...]
+
+
+def usage_of(item: Json, cluster: Cluster, measured: list[Usage]) -> list[Usage]:
+    """The containers of a pod, or of the pods on a node."""
+    pods = (
+        [item] if item["kind"] == "Pod" else cluster.select("pods", fields=f"spec.nodeName={name_of(item)}")
+    )
+    return [each for each in measured if each.pod in map(name_of, pods)]
 
 
 def usage(engine: "Engine", at_ms: int) -> list[Usage]:

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from typing import Annotated
 
 from gridcast.incident.records import NAMESPACE, Json, LogLine
-from gridcast.sources.errors import NotFound, QueryError, Unsupported
+from gridcast.sources.errors import NotFound, QueryError, Unavailable, Unsupported
 from gridcast.sources.kubernetes.cluster import name_of
 from gridcast.sources.kubernetes.kinds import KINDS, kind_of
 from gridcast.sources.kubernetes.selectors import at
-from gridcast.sources.kubernetes.usage import Usage, usage
+from gridcast.sources.kubernetes.usage import Usage, usage, usage_of
 from gridcast.sources.stores import Stores
 from gridcast.tools.kubectl.describing import describe, outline, pod_template
 from gridcast.tools.kubectl.listing import NOTHING, aligned, events, get
@@ -34,14 +34,15 @@ def kubectl(
 
 
 def _logs(stores: Stores, request: Request) -> Result:
-    pods, note = _pods(stores, request)
+    pods, notes = _pods(stores, request)
     since = request.value("since-time") or request.value("since")
     first = moment_ms(stores, since) * 10**6 if since else 0
     tail = request.number("tail", 10 if request.value("selector") else -1)
-    container = request.value("container") or "".join(request.operands[1:2])
+    runs, problems = _runs(stores, request, pods)
+    if problems and not runs:
+        raise QueryError("\n".join([*notes, *problems]))
     lines: list[LogLine] = []
-    for pod in pods:
-        run = stores.kubernetes.logs(pod, container, previous=request.flag("previous"))
+    for run in runs:
         recent = [line for line in run if line.time >= first]
         lines += recent if tail < 0 else recent[max(len(recent) - tail, 0) :]
 
@@ -54,28 +55,45 @@ def _logs(stores: Stores, request: Request) -> Result:
         time = f"{stamp(line.time / 1e6, 'microseconds')} " if request.flag("timestamps") else ""
         return Row(f"{prefix}{time}{line.line}", (f"logs:{line.service_name}",))
 
-    header = note if lines else f"{note}\n(no log lines)".strip()
+    header = "\n".join([*notes, *problems] + ([] if lines else ["(no log lines)"]))
     advice = "Use --since or --tail, or filter with logql."
     return Result(map(row, reversed(lines)), header, count=len(lines), keep_last=True, advice=advice)
 
 
-def _pods(stores: Stores, request: Request) -> tuple[list[Json], str]:
+def _runs(stores: Stores, request: Request, pods: list[Json]) -> tuple[list[list[LogLine]], list[str]]:
+    """Each container's log, and why some have none: a pod that never crashed must not hide one that did."""
+    runs, problems = [], []
+    for pod in pods:
+        containers = [request.value("container") or "".join(request.operands[1:2])]
+        if request.flag("all-containers"):
+            containers = [each["name"] for each in at(pod, "spec.containers", [])]
+        for container in containers:
+            try:
+                runs.append(stores.kubernetes.logs(pod, container, previous=request.flag("previous")))
+            except Unavailable:
+                raise
+            except QueryError as problem:
+                problems.append(str(problem))
+    return runs, problems
+
+
+def _pods(stores: Stores, request: Request) -> tuple[list[Json], list[str]]:
     """The pods whose logs are wanted, and what kubectl says when it has chosen among several."""
     cluster = stores.kubernetes
     if request.value("selector"):
-        return (pods := request.select(cluster, "pods")), "" if pods else NOTHING
+        return (pods := request.select(cluster, "pods")), [] if pods else [NOTHING]
     if not request.operands:
         raise QueryError('name a pod, as in "logs POD", "logs deploy/NAME" or "logs -l app=NAME"')
     resource, _, name = request.operands[0].rpartition("/")
     if not (pods := cluster.pods_of(cluster.get(resource or "pods", name, request.namespace))):
         raise NotFound(f"{request.operands[0]} has no pods; logql still has the logs of those that are gone")
     if len(pods) == 1 or request.flag("all-pods"):
-        return pods, ""
+        return pods, []
     chosen = max(
         pods, key=lambda pod: all(each.get("ready") for each in at(pod, "status.containerStatuses", [{}]))
     )
     others = ", ".join(name_of(pod) for pod in pods if pod is not chosen)
-    return [chosen], f"Found {len(pods)} pods, using pod/{name_of(chosen)} (not {others})"
+    return [chosen], [f"Found {len(pods)} pods, using pod/{name_of(chosen)} (not {others})"]
 
 
 def _top(stores: Stores, request: Request) -> Result:
@@ -84,8 +102,7 @@ def _top(stores: Stores, request: Request) -> Result:
     cluster, measured = stores.kubernetes, usage(stores.promql, freeze_ms(stores))
     groups: dict[str, list[Usage]] = {}
     for item in request.objects(cluster):
-        pods = [item] if kind == "Pod" else cluster.select("pods", fields=f"spec.nodeName={name_of(item)}")
-        for each in (each for each in measured if each.pod in map(name_of, pods)):
+        for each in usage_of(item, cluster, measured):
             name = f"{each.pod}/{each.container}" if request.flag("containers") else name_of(item)
             groups.setdefault(name, []).append(each)
     totals = [
@@ -147,6 +164,10 @@ def _status(stores: Stores, request: Request) -> Result:
 
 
 def _progress(deployment: Json) -> str:
+    if any(
+        each.get("reason") == "ProgressDeadlineExceeded" for each in at(deployment, "status.conditions", [])
+    ):
+        return f'error: deployment "{name_of(deployment)}" exceeded its progress deadline'
     wanted = at(deployment, "spec.replicas", 1)
     total, updated, available = (
         at(deployment, f"status.{key}", 0) for key in ("replicas", "updatedReplicas", "availableReplicas")

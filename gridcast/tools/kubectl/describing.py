@@ -83,7 +83,7 @@ def _body(item: Json, cluster: Cluster) -> Json:
                 "Endpoints": ",".join(map(tables.addresses, endpoints)) or tables.NONE,
             }
         case "Secret":
-            return {"Type": item.get("type"), "Data": dict.fromkeys(item["data"], "(value not recorded)")}
+            return {"Type": item.get("type"), "Data": item["data"]}
     return _titled(
         {key: value for key, value in item.items() if key not in ("apiVersion", "kind", "metadata")}
     )
@@ -94,7 +94,9 @@ def _pod(pod: Json) -> Json:
     return {
         "Node": at(pod, "spec.nodeName"),
         "Start Time": at(pod, "status.startTime"),
-        "Status": at(pod, "status.phase"),
+        "Status": "Terminating" if at(pod, "metadata.deletionTimestamp") else at(pod, "status.phase"),
+        "Reason": at(pod, "status.reason"),
+        "Message": at(pod, "status.message"),
         "IP": at(pod, "status.podIP"),
         "Containers": {
             each["name"]: _container(each, statuses.get(each["name"], {}))

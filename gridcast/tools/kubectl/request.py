@@ -27,6 +27,7 @@ _LONG = {
     "-c": "--container",
     "-L": "--label-columns",
 }
+_REPEATABLE = ("label-columns", "types")
 _CHANGING = (
     "exec run debug cp attach port-forward apply create delete edit patch replace scale set label annotate"
 )
@@ -47,7 +48,11 @@ class Request:
         verb, *rest = operands or [""]
         if verb == "rollout" and rest:
             verb = f"rollout {rest.pop(0)}"
-        return cls(verb, rest, {_LONG.get(name, name)[2:]: value for name, value in options})
+        given: dict[str, str | None] = {}
+        for spelling, value in options:
+            name = _LONG.get(spelling, spelling)[2:]
+            given[name] = f"{given[name]},{value}" if name in _REPEATABLE and name in given else value
+        return cls(verb, rest, given)
 
     def flag(self, name: str) -> bool:
         return self.options.get(name, "false") != "false"
@@ -73,7 +78,8 @@ class Request:
         if "/" in self.operands[0]:
             return [(each.partition("/")[0], each.partition("/")[2]) for each in self.operands]
         asked, *names = self.operands
-        resources = asked.replace("all", ",".join(kind.plural for kind in ALL)).split(",")
+        everything = [kind.plural for kind in ALL]
+        resources = [each for word in asked.split(",") for each in (everything if word == "all" else [word])]
         return [(resource, name) for resource in resources for name in names or [""]]
 
     def select(self, cluster: Cluster, resource: str) -> list[Json]:
