@@ -21,9 +21,9 @@ from gridcast.scenarios.values import (
     duration,
     one_of,
 )
+from gridcast.world.behaviour import Behaviour
 from gridcast.world.feeds import field_names
 from gridcast.world.registry import registration
-from gridcast.world.vendors import Behaviour
 
 
 class RotateSecret(Change):

@@ -10,6 +10,7 @@ import pytest
 from gridcast.incident.reader import Incident
 from gridcast.scenarios import catalogue, experiments, noise
 from gridcast.scenarios.commits import Commit, Release
+from gridcast.scenarios.freezing import freeze
 from gridcast.scenarios.protocol import play
 from gridcast.scenarios.variants import Variant
 from gridcast.scoring.truth import Truth
@@ -95,15 +96,7 @@ def test_all_the_noise_at_once_raises_no_alert_but_leaves_warnings(monkeypatch):
 
 
 def test_a_noisy_variant_has_the_same_bytes_in_another_process(frozen, tmp_path):
-    command = [
-        sys.executable,
-        "-c",
-        "from gridcast.cli import main; main()",
-        "freeze",
-        "hoarder",
-        "--seed",
-        "2",
-    ]
+    command = [sys.executable, "-m", "gridcast", "freeze", "hoarder", "--seed", "2"]
     subprocess.run(
         [*command, "--out", tmp_path / "again"], check=True, env=os.environ | {"PYTHONHASHSEED": "7"}
     )
@@ -136,8 +129,6 @@ def test_a_log_store_that_is_down_refuses_queries_while_the_kubelet_keeps_the_li
 
 
 def test_a_log_store_that_came_back_lacks_the_lines_in_between(tmp_path):
-    from gridcast.scenarios.freezing import freeze
-
     path = tmp_path / "gap.yaml"
     path.write_text(
         "id: gap\ntitle: A gap\nsteps:\n- log_store: {down: true}\n- {after: 5m, log_store: {down: false}}\n"
