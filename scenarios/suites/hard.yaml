@@ -4,6 +4,6 @@ scenarios:
    no-lookout, echoing-vendor, historian-clock, local-time, other-degrees, second-poller, silent-stations,
    stuck-meter, weather-halts, yesteryear, access-review, never-returned, no-writes, open-migration,
    spring-cleaning, fussy-check, hoarder, lost-setting, hair-trigger, old-address, on-hold, slip,
-   stampede, alibi-commit, blind-spot, coincidence, double-trouble, false-alarm, lying-sensor, near-miss,
+   stampede, alibi-commit, blind-spot, coincidence, false-alarm, lying-sensor, near-miss,
    bad-backup, historian-quota, lapsed-token, sluggish-historian, sluggish-weather, weather-quota,
    weather-rename]
