@@ -42,7 +42,7 @@ class Line(_Said):
 
 
 def _says_no_fault(text: str | None) -> bool:
-    return (text or "").strip().lower() in ("no_fault", "no fault", "no-fault")
+    return (text or "").strip().lower() in ("no_fault", "no fault", "no-fault", "none")
 
 
 def read_answers(path: Path) -> Iterator[tuple[str, dict[str, Any], Line]]:

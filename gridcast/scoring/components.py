@@ -47,7 +47,8 @@ def _resolve(book: Rulebook, field: str, statement: str) -> Blame:
     if rival := next((name for name in names if name.component != first.component), None):
         between = wording.text[first.span[1] : rival.span[0]]
         several = Blame(None, f"several are named: {', '.join(sorted(blamed))}")
-        if len(blamed) > 2 or _HEDGED.search(between):
+        # What stands in brackets after a name describes it.
+        if (len(blamed) > 2 and "(" not in between) or _HEDGED.search(between):
             return several
         if _BARE_LIST.fullmatch(between):
             told = _blamed(book, Wording(tidy(statement)))
@@ -62,7 +63,7 @@ def _blamed(book: Rulebook, wording: Wording) -> list[_Name]:
     text = wording.text
     causes: list[_Name] = []
     unmarked: list[_Name] = []
-    names = _names(book, text)
+    names, victims_end = _names(book, text), None
     for name in names:
         start, end = name.span
         before = text[max(start - 60, 0) : start]
@@ -70,10 +71,16 @@ def _blamed(book: Rulebook, wording: Wording) -> list[_Name]:
             continue
         if cues.CAUSE_BEFORE.search(before):
             causes.append(name)
-        elif cues.VICTIM_AFTER.match(text, end) or (len(names) > 1 and cues.VICTIM_BEFORE.search(before)):
+        elif cues.VICTIM_AFTER.match(text, end):
             continue
+        elif len(names) > 1 and cues.VICTIM_BEFORE.search(before):
+            victims_end = end
+        elif cues.CAUSE_AFTER.match(text, end):
+            causes.append(name)
+        elif victims_end and (causes or unmarked) and _BARE_LIST.fullmatch(text, victims_end, start):
+            victims_end = end  # "a, affecting b and c"
         else:
-            (causes if cues.CAUSE_AFTER.match(text, end) else unmarked).append(name)
+            unmarked.append(name)
     return causes or unmarked
 
 

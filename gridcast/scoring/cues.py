@@ -59,6 +59,7 @@ DENIES_NEXT = re.compile(
         "CANNOT (?:have|find any|see any|confirm|blame)",
         "rather than|instead of|as opposed to|unlike|contrary to|regardless of|absence of|mistaken for",
         "despite(?! look| appear| fresh| new| being| its)",
+        r"unchanged(?=(?: \w+){0,3} (?:limit|timeout|threshold))",
         "doubt(?:ful)?|unlikely (?:to|that)|unrelated to|argues? against|inconsistent with an?",
         r"(?:wrong|mistake|false|incorrect|untrue) (?:to \w+|that)",
         "reject(?:ed)? the (?:idea|hypothesis|theory)",
@@ -103,7 +104,8 @@ _IS_FINE = (
     "(?:is|are|was|were|looks?|looked|seems?|stay(?:s|ed)?|remain(?:s|ed)?) "
     "(?:all |both |perfectly |completely )?"
     "(?:fine|normal|healthy|ok|okay|unchanged|untouched|absent"
-    "|adequate|sufficient|ample|generous|negligible|intact)"
+    "|adequate|sufficient|ample|generous|negligible|intact|(?:well|comfortably) within)"
+    "|(?:usage|utili[sz]ation) (?:is|was|stay(?:s|ed)|remain(?:s|ed))(?= low)"
 )
 DENIES_LAST = re.compile(rf"\b(?:(?P<firm>{_FIRMLY_DENIES_LAST})|{_IS_FINE})\b")
 PRONOUN = re.compile(
@@ -117,6 +119,15 @@ LISTING = re.compile(
 UNSURE = re.compile(r"\b(?:either|maybe|perhaps|possibly|may|might|could)\b")
 CAUSAL = re.compile(
     r"\b(?:because|so|caus(?:ed|es|ing)|which|le(?:d|ads?|ading) to|after|due to|result\w+)\b"
+)
+# Between two phrases, these say that the first explains the second, or the second the first.
+LEADS_TO = re.compile(
+    r"\b(?:so|therefore|hence|thus|caus(?:es|ing|ed(?! by))|le(?:d|ads?|ading) to|result(?:s|ed|ing) in"
+    r"|mak(?:es|ing)|made|leav(?:es|ing)|forc(?:es|ing)|trigger(?:s|ing))\b"
+)
+COMES_FROM = re.compile(
+    r"\b(?:because|since(?! \d)|due to|owing to|(?:caused|driven|triggered) by|stems? from"
+    r"|(?:result|consequence|effect|symptom) of)\b"
 )
 TROUBLE = re.compile(
     r"\b(?:crash|bug|fault|broken|bad\b|mis(?:config|rout)|malform|corrupt|overload|deploy|config"

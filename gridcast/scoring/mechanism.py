@@ -68,7 +68,7 @@ def _judge(
     others = [
         mention
         for rule in rules
-        if rule.mechanism != mechanism and rule.mechanism not in rubric.alike
+        if rule.mechanism != mechanism
         for mention in _mentions(rule, wording)
         if not mention.denial
     ]
@@ -90,17 +90,29 @@ def _weigh(wording: Wording, affirmed: list[_Mention], others: list[_Mention], r
             return Verdict(False, f'names {other.mechanism}: "{wording.quote(other.spans)}"')
     taken = [span for each in affirmed if each.names_it for span in each.spans]
     others = [other for other in others if not other.touches(taken)]
+    origins = [_origin(wording, each, others, rubric) for each in affirmed]
+    if all(origins) and (origin := origins[0]):
+        return Verdict(False, f'put down to {origin.mechanism}: "{wording.quote(origin.spans)}"')
+    others = [other for other in others if other.mechanism not in rubric.alike]
     firm = [each for each in affirmed if not _guess(wording, each, affirmed, others)]
     if not firm:
         return Verdict(False, f'one of several guesses: "{_guess(wording, affirmed[0], affirmed, others)}"')
     best = firm[0]
+    effects = [other for other in others if wording.explains(best.spans[0], other.spans[0])]
     rivals = _distinct([other for other in others if other.mechanism not in rubric.allows])
     named = [rival for rival in rivals if rival.names_it]
-    if named and not best.names_it:
-        return Verdict(False, f'names {named[0].mechanism}: "{wording.quote(named[0].spans)}"')
+    if not best.names_it and (rival := next((each for each in named if each not in effects), None)):
+        return Verdict(False, f'names {rival.mechanism}: "{wording.quote(rival.spans)}"')
     if _is_a_list(wording.text, len(named), len(rivals)):
         return Verdict(False, f"a list of guesses, with {', '.join(rival.mechanism for rival in rivals)}")
     return Verdict(True, f'"{wording.quote(best.spans)}"')
+
+
+def _origin(wording: Wording, mention: _Mention, others: list[_Mention], rubric: Rubric) -> _Mention | None:
+    """Another mechanism of which this one is said to be the effect. Kin displace only a hint."""
+    kin = (*rubric.allows, *rubric.alike) if mention.names_it else ()
+    named = (other for other in others if other.names_it and other.mechanism not in kin)
+    return next((other for other in named if wording.explains(other.spans[0], mention.spans[0])), None)
 
 
 def _guess(wording: Wording, mention: _Mention, affirmed: list[_Mention], others: list[_Mention]) -> str:

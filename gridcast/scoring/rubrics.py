@@ -11,7 +11,7 @@ from gridcast.documents import Document, Strict
 from gridcast.errors import InputError, unknown
 from gridcast.scoring import patterns
 
-READING_VERSION = 1
+READING_VERSION = 2
 """Part of the rubric's hash. Raise it when a change to the code can change a verdict."""
 
 
@@ -25,7 +25,7 @@ class Rubric(Strict):
     unless: tuple[str, ...] = ()
     """More particular mechanisms. An answer that names one of them means that one."""
     allows: tuple[str, ...] = ()
-    """Mechanisms that a right answer may also name, such as its effects, but not as an alternative."""
+    """Mechanisms that a right answer may also name, as effect or origin, but not as an alternative."""
     alike: tuple[str, ...] = ()
     """Near kin, which a right answer may even offer as an alternative: "stalled or down"."""
 

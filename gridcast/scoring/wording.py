@@ -16,7 +16,7 @@ Span = tuple[int, int]
 _PLAIN = str.maketrans(
     {"\u2019": "'", "\u2018": "'", "\u00d7": "x", "\u2011": "-", "\u2010": "-", "\u2013": " - ", "_": " "}
     | {"\u2014": " - ", "\u2192": " -> ", "\n": " ; "}
-    | dict.fromkeys('`*"\u201c\u201d', "")
+    | dict.fromkeys('\\`*"\u201c\u201d', "")
 )
 _TIDY = [
     (re.compile(pattern), replacement)
@@ -24,6 +24,7 @@ _TIDY = [
         (r"\b(?:service|k8s):gridcast:(?:\w+:)?", ""),
         (r"\bcan(?:'t| not)\b", "cannot"),
         (r"\?\s+(?=[^.?]{1,60}\?)", " or "),  # a run of questions is a list of guesses
+        (r"\bone or more\b", "some"),
         (r"\bwon't\b", "will not"),
         (r"n't\b|(?<=\bis|as|id|es)nt\b", " not"),
         (r"\be\.g\.|\bi\.e\.", "eg"),
@@ -82,6 +83,14 @@ class Wording:
         first, last = sorted((self._at(one), self._at(other)))
         return all(clause.link != "sentence" for clause in self._clauses[first + 1 : last + 1])
 
+    def explains(self, cause: Span, effect: Span) -> bool:
+        """Whether one sentence gives the first phrase as the reason for the second."""
+        (_, start), (end, _) = sorted((cause, effect))
+        forward, backward = (
+            bool(cue.search(self.text, start, end)) for cue in (cues.LEADS_TO, cues.COMES_FROM)
+        )
+        return forward != backward and forward == (cause < effect) and self.same_sentence(start - 1, end)
+
     def alternatives(self, position: int) -> list[Span]:
         """The items of the "A, B or C" in which this place lies, if it lies in one."""
         clauses = self._clauses
@@ -119,6 +128,11 @@ class Wording:
         words = self.text[clause.start : clause.end]
         return len(words.split()) <= 5 and not cues.VERB.search(words)
 
+    def _is_aside(self, index: int) -> bool:
+        before, clause = self._clauses[index - 1 : index + 1]
+        opener = self.text[before.end : clause.start]
+        return self.text[clause.end] in ",)" and clause.link == "turn" and opener.strip() not in (";", ":")
+
     @cached_property
     def _denials(self) -> list[Denial]:
         return [*self._denials_of_next(), *self._denials_of_last()]
@@ -154,7 +168,7 @@ class Wording:
                 if index and cues.PRONOUN.fullmatch(self.text, clauses[index].start, cue.start()):
                     index -= 1
                     # "X, which I checked, is not the cause" and "X (slow builds) was ruled out".
-                    if index and self.text[clauses[index].end] in ",)" and clauses[index].link == "turn":
+                    if index and self._is_aside(index):
                         index -= 1
                 listed = False
                 while index and self._is_item(clauses[index - 1]):

@@ -8,9 +8,9 @@ mechanisms:
       - (repeat|replay|re ?(send|sent|serv|publish|issu|emit|us|stamp|dat)|recycl|echo|parrot|loop|regurgitat)\w* ~ (same|one|single|last|old|identical|previous|earlier|stale|cached) ~ {data}
       - ({send})\w* ~ (the same|one|a single) (\w+ ){0,2}{data} & again|repeated|over and over|every|each|keeps?|kept|timestamps?|time stamps?|always|since
       - (the )?same (\w+ ){0,2}{data} & over and over|again and again|every (poll|time|minute|call|request)|each (poll|time|minute|call|request)|repeatedly
-      - "{data} ~ (not|never|no longer|stopped|ceased to) (\\w+ly )?(chang|var(y|ie)|mov(e|ing)|fluctuat|budg)"
+      - "({data}|{feed}) ~ (not|never|no longer|stopped|ceased to) (\\w+ly )?(chang|var(y|ie)|mov(e|ing)|fluctuat|budg)"
       - (zero|no|without|lost( all)?) (\w+ )?(varian|variab|variation)|flat ?lin
-      - (fresh|new|current|advancing|updated|moving|newer) (\w+ )?(time ?stamps?|dates?|times\b)|time ?stamps? ~ (advanc|fresh|mov|updat|tick|chang)|re ?stamp|only the (time|clock|date) & stale|old\b|same\b|identical|repeat|frozen|froze|stuck|cop(y|ies)|unchanged|only the (time|clock|date)
+      - (fresh|new|current|advancing|updated|moving|newer) (\w+ )?(time ?stamps?|dates?|times\b)|time ?stamps? ~ (advanc|fresh|mov|updat|tick|chang)|re ?stamp|only the (time|clock|date) & stale|old\b|same\b|identical|repeat|frozen|froze|stuck|cop(y|ies)|unchanged|{not} (updat|refresh)\w* ~ {data}|only the (time|clock|date)
       - "{feed} ~ (frozen|froze|stuck (on|at))|(frozen|stuck) ~ ({feed}|sensor)"
       - (cached|stale|old|same) cop(y|ies)|(old|stale|yesterday's|earlier|same|last) (\w+ )?{data} & as (if )?(\w+ ){0,2}(new|fresh|current|live)|(new|fresh|current) (time|date)|re ?(label|stamp|dat)
     hints:
@@ -20,6 +20,7 @@ mechanisms:
       - carbon cop|st(ood|ands?|anding) still|cop(y|ies) of the (one|last|previous|same)|(same|identical) (as|to) the (one|last|previous)|groundhog|on (repeat|a loop)|broken record
       - "{data}|{feed} & stuck|frozen|froze|freez|identical|repeat(s|ing)\\b|replay|{not} (\\w+ )?(chang|var(y|ies)\\b)|unchanging|constant\\b"
       - (minutes|hour|polls) (straight|in a row|running|on end)|same (\w+ ){0,2}(for|since|all) & {data}|thermometer|degrees
+    allows: [feed-stopped]
     alike: [duplicate-rows]
 
   schema-change:
@@ -55,9 +56,9 @@ mechanisms:
       - "{kw} & mw\\b|megawatt"
       - units? of ~ (chang|switch|differ|flipp|(is|was|are) (now|wrong))
     hints:
-      - "{kw}|orders? of magnitude|(thousand|1,?000) & (too|larger|bigger|higher|off)"
+      - "{kw}|orders? of magnitude|(thousand|1,?000) & too\\b|times|x\\b|off\\b|(larger|bigger|higher) than (\\w+ )?(before|usual|normal|expected)"
       - \d{3}(\.\d+)?\b (\S+ ){0,8}\d{3},?\d{3}\b|hundreds of thousands
-    allows: [biased-values]
+    allows: [biased-values, schema-change]
     alike: [feature-skew]
 
   feature-skew:
@@ -72,7 +73,7 @@ mechanisms:
       - features?\b ~ (distribution|definition|semantics|meaning) & {changed}|shift|drift
     hints:
       - model & (not|no longer) (\w+ ){0,3}(units?|scale)|(different|another|other|wrong) (units?|scale|magnitude|range)|(never|not) (seen|saw|trained|built|fitted)
-      - train & features?\b|inputs?\b & differ|mismatch|inconsistent|diverg|disagree|(not|no longer) (match|agree|line|resembl|correspond)|normali[sz]|scale|out(side)? of
+      - train & features?\b|inputs?\b & differ|mismatch|inconsistent|diverg|disagree|(not|no longer) (match|agree|line|resembl|correspond)|normali[sz]|scale|outside|out of
       - features?\b & {changed} & (without|not|never) (\w+ )?retrain
       - features? (units?|scal\w+) & chang|did\b|wrong|differ
     allows: [code-error, schema-change, biased-values, frozen-values]
@@ -85,11 +86,11 @@ mechanisms:
       - "{feed} (\\S+ ){0,3}(stopped|stops|stall|halt|ceas|paus|dried|dry\\b|silent|quiet|dark\\b|dead\\b|died|hung|stuck|froze|frozen|idle|interrupt|stoppage|suspend|ended|cut off|quit)"
       - (stalled|stopped|halted|silent|paused|dead|stuck|frozen|interrupted|suspended|hung) (\w+ ){0,2}{feed}|(stall|halt|stoppage|interruption|pause) (in|of|at) ~ {feed}
       - (stopped|ceased|quit|no longer|not) (\w+ly )?(export|emit|publish|deliver|send|transmit|report|produc|stream)
-      - (no|zero|nothing|without( any)?) (new|fresh|newer|recent|further|more)\b & {feed}|{send}|arriv|com(e|ing)
       - "{data} ~ (stopped|ceased|no longer|not) (arriv|com(e|ing)|flow|being (sent|export|publish|produc|deliver))"
       - ({send}|answer|respond|com(e|es|ing) back)\w* ~ (empty|nothing\b|no (\w+ )?(data|rows|records|readings))|empty (\w+ )?(responses?|payloads?|batch|results?|pages?|lists?)
       - (stopped|not|no longer) (advanc|updat|progress|mov)\w* & at (the )?source|(historian|vendor|feed|upstream|telemetry|export)('s)? (\w+ ){0,3}(stopped|not|no longer) (advanc|updat|progress)
     hints:
+      - (no|zero|nothing|without( any)?) (new|fresh|newer|recent|further|more)\b & {feed}|{send}|arriv|com(e|ing)
       - (no|zero|0) (new )?(rows|records|readings|data|points) & {feed}|poll|ask|200\b|succe
       - "{feed} & (turned|switched|shut) off|dried up|r[au]n dry|(went|gone|fallen|fell) (silent|quiet|dark)|nothing (new|since|after)|no longer (\\w+ )?(arriv|flow|com)|ends at|stops at"
       - (newest|latest|last|most recent) (\w+ )?{data} & nothing|no (\w+ )?(newer|later|more|further)
@@ -121,6 +122,7 @@ mechanisms:
       - (time ?stamps?|clock|times\b|stamped|dated) ~ (shift|offset|skew|ahead|behind|in the future|off by|misalign|displac|(hours?|\dh) (early|late|off|ahead|behind|out))
       - (shift|offset|skew|mov|misalign|displac|future dat)\w* ~ (time ?stamps?|by ~ (hours?|\d+ ?h\b))
       - local time|utc ?[+-] ?\d & utc|stamp|instead|report|send|label
+      - (hours?|\d ?h) (in|into) the future|(hours?|\d ?h) (ahead of|behind) (utc|real|the clock|now)
       - (wrong|incorrect|future) (time ?stamps?|hours?|time of day)
     allows: [code-error, biased-values, feature-skew, schema-change]
 
@@ -137,7 +139,7 @@ mechanisms:
     means: A sensor reports plausible values that are consistently too high or too low.
     says:
       - bias|mis ?calibrat|(out of|lost|bad|wrong) calibration|calibration (error|drift|fault|offset)|systematic(ally)? (\w+ )?(error|offset|high|low|wrong|off|over|under)
-      - (lying|faulty|drifting|broken|bad|defective|inaccurate) (\w+ )?(sensor|meter|thermometer|station|gauge)|(sensor|meter|thermometer)s? ~ (drift|lie|lying|fault|reads? (high|low|hot|cold))
+      - (lying|faulty|drifting|broken|bad|defective|inaccurate) (\w+ )?(sensor|meter|thermometer|station|gauge)|(sensor|meter|metering|thermometer)s? ~ (drift|lie|lying|fault|reads? (high|low|hot|cold))
       - "{data} (\\S+ ){0,5}(too (high|low|warm|hot|cold)|inflated|overstat|understat|skewed|(%|percent|degrees?|°c) (\\w+ )?(high|low|above|below|off|warm|cold|hot))"
       - (over|under) ?(report|stat|read)|(constant|fixed|steady|consistent) (\w+ )?(offset|error|factor)
       - (wrong|incorrect|inaccurate|false|inflated|skewed|distorted) (but (\w+ )?plausible )?(\w+ )?(values|readings|temperatures|measurements|observations|numbers|figures)|plausible (looking )?but (\w+ )?(wrong|false|incorrect)
@@ -163,7 +165,7 @@ mechanisms:
     means: A quality check's threshold was tightened until it rejects good data.
     says:
       - threshold|tolerance|bounds?\b|gate\b|check\b|validation|(allowed|accepted|valid|permitted) (range|band|maximum|age) & too (strict|tight|low|narrow|aggressive|sensitive|small|restrictive|harsh)|tighten|stricter|narrow(ed|ing)|over ?(ly )?(strict|tight|sensitive|zealous|aggressive)|unrealistic
-      - (threshold|tolerance|bounds?\b|max\w* (age|load|demand)) (\S+ ){0,5}({lowered}|misconfigur|set (too|below))|({lowered}|misconfigur)\w* (\S+ ){0,4}(threshold|tolerance|bound\b)
+      - (threshold|tolerance|bounds?\b|max\w* (\w+ )?(age|load|demand)) (\S+ ){0,5}({lowered}|misconfigur|set (too|below))|({lowered}|misconfigur)\w* (\S+ ){0,4}(threshold|tolerance|bound\b)
       - (reject|fail|hold|block|flag)\w* ~ (good|valid|normal|healthy|legitimate|correct|ordinary) (\w+ )?({data}|forecasts?|inputs?) & threshold|gate|check|limit|bound
     hints:
       - check|gate\b & (limit|maximum|minimum) ~ ({lowered})

@@ -60,6 +60,7 @@ mechanisms:
       - ({secret})\w* (\S+ ){0,4}(rotat|chang|reset|stale|outdated|out of (date|sync)|expired|mismatch|replaced|no longer (valid|work|match|accept)|not (valid|match)|invalid|wrong|rolled|updated|cycled)
       - (rotat|chang|reset|roll|cycl|updat|replac)\w* (\S+ ){0,4}{secret}
       - "{not} ~ (new|rotated|updated|current|latest|fresh) (\\w+ ){0,2}{secret}"
+      - "{secret} & (not|no longer) match|out of sync"
       - rotation & auth|log ?in|connect|restart
     hints:
       - (password|{secret}|database|db|postgres(ql)?) (\w+ )?auth\w* (\w+ )?(fail|error|reject|den)|auth\w* (fail|error)\w* & postgres|database|db\b|password
@@ -81,7 +82,7 @@ mechanisms:
   revoked-privilege:
     means: The service's database role lost a privilege that it needs, so its statements are denied.
     says:
-      - (revok|{missing}|insufficient|withdr[ae]w|stripp|took away|(has|have|is|with) no\b|without)\w* (\S+ ){0,4}(privilege|permission|grants?\b|rights\b|(read|write|select|insert|table) access|access to)
+      - (revok|{missing}|insufficient|withdr[ae]w|stripp|took away|(has|have|is|with) no\b|without)\w* (\S+ ){0,4}(privilege|permission|grants?\b|rights\b|(read|write|select|insert|table) access|access to|(select|insert|update|usage) on\b)
       - (privilege|permission|grants?\b|rights\b|access)\w* (\S+ ){0,6}(revok|removed|withdrawn|stripped|missing|lost|taken away|dropped)
       - revok\w* (\w+ )?(select|insert|update|usage|all)|(not|no longer) (\w+ )?(allowed|permitted|authori[sz]ed|granted) to (read|write|select|insert|query)
       - (took|take[ns]?) ~ (privilege|permission|grant|rights|access)\w* away
@@ -102,7 +103,7 @@ mechanisms:
     means: The client is configured with a wrong address for its dependency.
     says:
       - ({wrong}|old\b|stale|outdated|retired|decommissioned|deprecated|dead)\w* (\w+ ){0,2}(url|uri|endpoint|host|address|port\b|dsn|base path|dns name)
-      - (url|uri|endpoint|host ?name|host|address|port|dsn)\b (\S+ ){0,5}({wrong}|(not|no longer) (exist|resolve)|(was|is|got) (changed|repointed|edited)|points? (at|to))
+      - (url|uri|endpoint|host ?name|host|address|(target)?port|dsn)\b (\S+ ){0,5}({wrong}|(not|no longer) (exist|resolve)|(was|is|got) (changed|repointed|edited)|points? (at|to))
       - (point|direct|sent|send|aim|call)\w* ~ (at|to) (a |an |the )?({wrong}|old\b)|repoint
       - (chang|set|edit)\w* (\S+ ){0,4}(url|endpoint|host ?name|address) to
     allows: [network-fault, outage, missing-config]
@@ -112,6 +113,7 @@ mechanisms:
     says:
       - selector & {wrong}|{changed}|(not|no longer) (match|select)|match\w* (no|none|zero|nothing)|no (\w+ )?(pods?|endpoints)|edited
       - labels? (\w+ ){0,2}(mismatch|(not|no longer) match)|(mismatched|wrong) (\w+ )?labels?
+      - service (\w+ )?(not|no longer) (select|match)\w* ~ pods?\b
       - service (\w+ ){0,2}(selects|targets|matches|points (at|to)|routes to|looks for) (no\b|none|nothing|zero|the wrong|a label|pods that)
     hints:
       - (no|zero|empty|without) (\w+ )?endpoints & (pods?|replicas?) (\w+ ){0,2}(healthy|running|ready|fine|up\b)

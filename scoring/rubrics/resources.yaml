@@ -5,7 +5,7 @@ mechanisms:
     says:
       - n ?\+ ?1\b|n plus (one|1)|1 ?\+ ?n\b|chatty|chattiness
       - (query|queries|sql|statement|read|request|db|database) (count |volume )?(amplif|explosion|storm|flood|fan ?out|blow ?up|multiplication|bloat|inflation)
-      - "{many} ~ {sql}"
+      - "{many} (of )?({adjective} ){0,4}{queries}"
       - (more|extra|additional|redundant|repeated|unbatched|individual|separate) (\w+ ){0,2}{sql} & per\b|each|every|than
       - "{sql} (count|volume|rate|per \\w+|each build|traffic)|(number|count|volume) of ~ {sql} & {grew}"
       - (amplif|multipl[yi]|inflat|explod|balloon)\w* ~ ({sql}|(database|db) (work|load|traffic|access))
@@ -44,7 +44,7 @@ mechanisms:
       - "{memory} (\\w+ )?{limit}|{limit} (on|of|for) (\\w+ )?{memory}|limits\\.memory & {lowered}|{too_small}|{below}|{exceeds}|hit|only|oom|\\d+ ?mi?b?\\b"
       - ({lowered})\w* (\S+ ){0,5}{memory}
       - "{memory} ~ ({lowered}|too (low|small|tight|little)|insufficient|under ?(siz|provision))"
-      - (too little|insufficient|inadequate|under ?(sized|provisioned|allocated)|(not|no longer) (\w+ ){0,2}enough|less|short (of|on)|starved (of|for)|lacks?( the| enough)?) {memory}
+      - (too little|insufficient|inadequate|under ?(sized|provisioned|allocated)|(not|no longer|without) (\w+ ){0,2}enough|less|short (of|on)|starved (of|for)|lacks?( the| enough)?) {memory}
       - "{memory} starv|{memory} (set |is |was )?(to|at) \\d+ ?mi"
       - "{not} fits? & {memory}|\\d+ ?mi?b?\\b"
       - (needs?|requires?|uses?|wants?) more {memory} than
@@ -79,7 +79,7 @@ mechanisms:
       - (throttl|starv)\w* ~ {cpu}|cfs (throttl|quota|period)|cgroup (\w+ )?(throttl|quota)
       - ({lowered})\w* (\S+ ){0,5}{cpu}
       - "{cpu} ~ ({lowered}|too (low|small|tight|little)|insufficient|under ?(siz|provision))"
-      - (too little|insufficient|inadequate|under ?(sized|provisioned|allocated)|(not|no longer) (\w+ ){0,2}enough|less|short (of|on)|lacks?( the| enough)?|sliver of|slice of|fraction of|(twentieth|tenth|percent|%) of|0\.\d+( of)?) (an? |one |the |its )?(single )?{cpu}
+      - (too little|insufficient|inadequate|under ?(sized|provisioned|allocated)|(not|no longer|without) (\w+ ){0,2}enough|less|short (of|on)|lacks?( the| enough)?|sliver of|slice of|fraction of|(twentieth|tenth|percent|%) of|0\.\d+( of)?) (an? |one |the |its )?(single )?{cpu}
       - \d+ ?% of (a|one) {cpu}|only ~ (\d+ ?millicores?|\d{2,3}m (of )?cpu)
       - throttl & kernel|cgroup|container|pod\b|kubelet|kubernetes|scheduler|\d{2,3}m\b|right ?siz|resource limit
     hints:
@@ -95,17 +95,18 @@ mechanisms:
   slow-model:
     means: A far heavier model was promoted to production, so inference takes much longer.
     says:
-      - (slow|heav|larg|bigg|huge|giant|expensive|costl|complex|oversiz|bloat|bulk|massive|deeper|intensive|hungry|demanding|elaborate|weight|sluggish|high latency)\w*,? ~ {model}
-      - "{model} ~ (slower|slow\\b|heav|larger|bigger|expensive|costl|more complex|too (big|large|complex)|more (trees|compute|work|estimators)|takes? ~ (longer|seconds|\\d+(\\.\\d+)? ?s\\b)|needs? ~ (seconds|\\d+ ?s\\b))"
+      - (slower|heav|larg|bigg|huge|giant|expensive|costl|complex|oversiz|bloat|bulk|massive|deeper|intensive|hungry|demanding|elaborate|weight|sluggish|high latency)\w*,? ~ {model}
+      - "{model} ~ (slower|heav|larger|bigger|expensive|costl|more complex|too (big|large|complex)|more (trees|compute|work|estimators)|takes? ~ (longer|seconds|\\d+(\\.\\d+)? ?s\\b)|needs? ~ (seconds|\\d+ ?s\\b))"
       - "{model} & {promoted} & (infer|predict|scor|serv|evaluat)\\w* (\\S+ ){0,4}({slow}|time|duration|\\d+(\\.\\d+)? ?s\\b|seconds)|({slow})\\w* ~ (infer|predict|scor|evaluat)|(seconds|\\d ?s|longer) (per|to|for) (\\w+ )?(infer|predict|scor|forecast|request|evaluat|run)|(more|many|\\d+) (trees|estimators)|far more (compute|work|expensive)"
       - "{model} (promotion|swap|switch|change|upgrade|alias)|(promot|swapp|switch)\\w* ~ {model} & {slow}"
       - "{model} (\\S+ ){0,8}(slower|heavier|(more|too) (expensive|costly|complex|demanding|compute))"
     hints:
       - "{model} & {promoted}|went live & {slow}|\\d+ ?s(ec\\w*)?\\b|seconds|compute|expensive|heav"
       - "{model} & {promoted} & (infer|predict|scor)\\w* (\\S+ ){0,4}({grew}|\\d+(\\.\\d+)? ?s\\b)|costl|longer|more (work|time)"
+      - "{model} ~ slow\\b|slow,? ~ {model}"
       - (more|many|\d+x?) (\w+ )?(trees|estimators|parameters|layers)
       - "{model} & (more|extra|much|lot of) (\\w+ )?(comput|work|time|cpu|processing)"
-    allows: [traffic-surge]
+    allows: [traffic-surge, cpu-limit]
 
   scaled-to-zero:
     means: The deployment was left at zero replicas, so nothing is running to answer.
@@ -128,10 +129,10 @@ mechanisms:
   pool-exhaustion:
     means: Every connection in the database pool is taken, so requests wait for one and time out.
     says:
-      - pool & exhaust|saturat|deplet|starv|drain|full\b|empty|{too_small}|{lowered}|maxed|used up|r[au]ns? (out|dry)|limit reached|all (\w+ ){0,2}(in use|busy|taken|checked out)|size (of |to |is |= ?)?[0-2]\b|wait|is taken|single connection
+      - pool & exhaust|saturat|deplet|starv|drain|full\b|empty|{too_small}|{lowered}|maxed|used up|r[au]ns? (out|dry)|limit reached|all (\w+ ){0,2}(in use|busy|taken|checked out)|size (of |to |is |= ?)?[0-2]\b|wait|is taken|(none|nothing) (free|left|available)|single connection
       - (out of|no (free|available|spare|idle)|too (many|few)|not enough|exhaust\w*|leak\w*|used up( all)?|hog\w*) (\w+ ){0,2}(connections?|clients|connection slots)
       - connections? (slots? |limit )?(\w+ )?(leak|exhaust|starv|used up|maxed)|max connections|queuepool|pool ?timeout
-      - connections? (\S+ ){0,6}{not} (\w+ )?(return|releas|clos|given back|hand)|{not} (return|releas|clos|giv|hand)\w* ~ connections?
+      - connections? (\S+ ){0,6}{not} (\w+ )?(return|releas|clos|given back|hand)|({not}|without) (return|releas|clos|giv|hand)\w* ~ connections?
       - (wait|queu)\w* ~ for (a |an |the )?(\w+ ){0,2}connection
       - (all|every) (\w+ ){0,4}connections? ~ (busy|in use|taken|occupied|checked out|tied up)
     allows: [timeout-too-low, code-error]
@@ -151,7 +152,7 @@ mechanisms:
   missing-index:
     means: An index was dropped, so queries scan the whole table.
     says:
-      - ({missing}|(has|have|is|with) no\b|without)\w* (\S+ ){0,3}(index|indices|idx)|unindexed|not indexed
+      - ({missing}|(has|have|is|with) no\b|without)\w* (\S+ ){0,4}(index|indices|idx)|unindexed|not indexed
       - (index|indexes|indices|idx) (\S+ ){0,6}({missing}|invalid|no longer (exists|there|present)|not exist)
     hints:
       - (bec[ao]me|turned into|f[ae]ll\w* back to|now (do|does|use|run)s?) ~ (seq|sequential|full) ?(table )?scan|(scan|read)\w* the (whole|entire|full) table
@@ -162,7 +163,7 @@ mechanisms:
     says:
       - retr(y|ies) (storm|flood|loop|amplif|avalanche|cascade)|thundering herd
       - (aggressive|unbounded|unlimited|infinite|endless|excessive|immediate|tight|rapid|{many})\w* ~ (retr(y|ies)|re ?attempts)
-      - retr(y|ies|ied|ying)|re ?(send|attempt|issu)|tr(y|ies|ying|ied) again & (no|without|zero|removed?|dropped|disabled) (\w+ ){0,2}(back ?off|delay|pause|wait|limit|jitter)|back ?off ~ (removed|zero|0\b|disabled)|hammer|flood|overwhelm|overload|amplif|multipl|swamp|immediately|instantly|aggressively|endlessly|tight loop|at once
+      - retr(y|ies|ied|ying)|attempts|re ?(send|attempt|issu)|tr(y|ies|ying|ied) again & (no|without|zero|removed?|dropped|disabled) (\w+ ){0,2}(back ?off|delay|pause|wait|limit|jitter)|back ?off ~ (removed|zero|0\b|disabled)|hammer|flood|overwhelm|overload|amplif|multipl|swamp|immediately|instantly|aggressively|endlessly|tight loop|at once
       - (max )?retr(y|ies) (count |limit |attempts )?~ (raised|increased|bumped)
     allows: [rate-limited, outage, traffic-surge, timeout-too-low, slow-vendor, code-error]
 

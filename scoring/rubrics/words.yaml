@@ -2,12 +2,14 @@
 words:
   not: not|never|nobody|no one|no longer|cannot|fail(s|ed|ing)? to|unable to|stopped|stops|ceased( to)?|quit
   lowered: lower|reduc|cut\b|cuts\b|cutting|decreas|shr[aiu]nk|slash|tighten|trim|dropp(ed|ing)|drops? (to|from)|halv|squeez|shorten|downsiz|right ?siz|capp(ed|ing)|clamp|dial+ed (down|back)|turned down|scaled (down|back)|brought down|took away|taken away|pared|rationed|rationing|restrict|constrain
-  too_small: too (low|small|tight|little|short|strict|aggressive|restrictive|stingy)|insufficient|inadequate|under ?(siz|provision|allocat|power|resourc)|(not|no longer) (\w+ ){0,2}enough|tiny|meagre|meager|starv|tight\b|low\b
+  too_small: too (low|small|tight|little|short|strict|aggressive|restrictive|stingy)|insufficient|inadequate|under ?(siz|provision|allocat|power|resourc)|(not|no longer|without) (\w+ ){0,2}enough|tiny|meagre|meager|starv|tight\b|low\b
   below: below|under\b|beneath|(less|lower|smaller|shorter|tighter) than
   exceeds: exceed|(more|longer|larger|bigger|higher|greater|slower) than|above|beyond|over (its|the)|outgr[eo]w|overr[au]n|past (its|the)|surpass|breach|blows? (through|past)|outlast
   many: many|thousands?|hundreds|excess\w*|huge|massive|enormous|far more|way more|flood|storm|explosion|barrage|avalanche|torrent|swarm|tons|lots|loads|countless|myriad|orders of magnitude|\d{3,}|\d+,\d{3}|\d(\.\d)?k|\d+ ?x( more)?
   grew: explo[ds]|balloon|surg|jump|spik|soar|skyrocket|multipl(y|ied|ies|ication)|increas|inflat|blow ?up|blew up|blows up|grew|grow|rose|ris(e|en|ing)\b|shot up|climb|went (up|from)|amplif|too (high|many)|elevated|abnormal|excessive|through the roof|tripled|doubled|mushroom|snowball|far higher|much higher
   sql: sql|quer(y|ies)\b|statements?|selects?\b|(db|database|postgres) (calls?|requests?|reads?|hits?|lookups?|trips?|fetches)|round ?trips?|lookups?
+  queries: queries\b|statements|selects\b|lookups|round ?trips|(sql|db|database|postgres) (calls|requests|reads|hits|trips|fetches|commands|executions)|sql\b[^ ]|sql (per|for|to|on|in|activity|traffic|work)\b
+  adjective: (?-i:[a-z0-9']{4,}),?|sql|db|raw|row|per|new|one|x
   reads: reads?\b|fetch(es)?|calls?\b|trips?\b|requests?|scans?\b
   data: data|values?|readings?|observations?|numbers?|figures?|measurements?|records?|rows?|samples?|payloads?|snapshots?|temperatures?|weather|demand|load\b|points?|telemetry|updates?|responses?|content|reports?
   send: send|sent|deliver|export|emit|publish|produc|report|provid|suppl[yi]|return|serv(e|ing)|push|stream|transmit|post|giv(e|ing)|gave|feed|writ|updat|generat|output|hand
@@ -15,7 +17,7 @@ words:
   secret: password|passwd|credential|creds\b|secret|login|passphrase
   token: token|api ?key|access key|bearer|vendor key|licen[cs]e key|subscription key|key\b
   changed: chang|switch|alter|modif|swap|replac|mov(ed|ing|es)|flipp|migrat|updat|revis|bump|different|differs?
-  missing: missing|absent|omit|dropp|drops?\b|remov|delet|lost|loses|lack|gone\b|vanish|disappear|left out|leaves out|leaving out
+  missing: missing|absent|omit|dropp|drops?\b|remov|delet|lost|loses|lack|gone\b|vanish|disappear|left out|leaves out|leaving out|(not|no longer) (have|has|holds?)\b
   slow: slow|sluggish|latency|laggy|crawl|ages\b|for ?ever|drags?\b|takes? (\w+ ){0,2}(longer|seconds|\d+(\.\d+)? ?s\b)|taking (\w+ ){0,2}(longer|seconds|\d+(\.\d+)? ?s\b)|too long
   wrong: wrong|incorrect|bad\b|invalid|mis ?(configur|spel|typ|match)|typo|broken|faulty|non ?existent|bogus|erroneous
   replicas: replicas?|replica count|pods?\b|instances?|copies|containers?|backends?

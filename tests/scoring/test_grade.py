@@ -7,10 +7,11 @@ RIGHT = {"scenario": "J", "component": "planning-api", "statement": "Scaled to z
 
 def test_each_line_comes_back_with_its_verdicts(gridcast, tmp_path):
     lines = [RIGHT, RIGHT | {"component": None}, {"scenario": "healthy", "conclusion": "no_fault"}]
+    lines.append({"scenario": "healthy", "component": "None", "statement": "All is well."})
     path = tmp_path / "answers.jsonl"
     path.write_text("\r\n\r\n".join(map(json.dumps, lines)), encoding="utf-8-sig")
     status, out, _ = gridcast("grade", path)
-    right, nameless, healthy = map(json.loads, out.splitlines())
+    right, nameless, *healthy = map(json.loads, out.splitlines())
     assert (status, right["correct"], right["mine"], right["mechanism_words"]) == (
         0,
         True,
@@ -18,7 +19,7 @@ def test_each_line_comes_back_with_its_verdicts(gridcast, tmp_path):
         '"scaled to zero"',
     )
     assert (nameless["component_ok"], nameless["mechanism_ok"], nameless["correct"]) == (False, True, False)
-    assert healthy["correct"]
+    assert [each["correct"] for each in healthy] == [True, True]
 
 
 @pytest.mark.parametrize(

@@ -65,6 +65,15 @@ def test_a_verdict_shows_the_words_that_decided_it():
     assert judge("It was not OOMKilled.", "memory-limit") == (False, 'denied: "not oomkilled"')
 
 
+@pytest.mark.parametrize(
+    "sentence", ["{cause}, so {effect}.", "{effect} because {cause}.", "{effect} as a result of {cause}."]
+)
+def test_of_two_mechanisms_in_a_chain_the_first_is_the_answer(sentence):
+    statement = sentence.format(cause="an N+1 pattern", effect="CPU throttling")
+    assert judge(statement, "query-amplification").ok
+    assert judge(statement, "cpu-limit") == (False, 'put down to query-amplification: "n+1"')
+
+
 def test_a_scenarios_own_pattern_counts_and_can_be_denied():
     extra = ["build_minute.*enabled"]
     assert judge("build_minute is enabled", "query-amplification", extra).ok
