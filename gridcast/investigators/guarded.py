@@ -92,9 +92,7 @@ class GuardedTools:
     def search_code(self, stores: Stores, pattern: Annotated[str, "A regular expression"]) -> Result:
         """Find matching lines in the readable files."""
         readable = {f"file:{path}" for path in self.files}
-        rows = [
-            row for row in raw.search(stores, {"pattern": pattern}).rows if readable.issuperset(row.origins)
-        ]
+        rows = [row for row in raw.search(stores, {"pattern": pattern}).rows if row.origins[0] in readable]
         return Result(rows, f"{len(rows)} matching lines", advice="Use a narrower pattern.")
 
     def neighbours(self, _: Stores, component: Annotated[str, "Its name"]) -> Result:

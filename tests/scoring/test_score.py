@@ -163,6 +163,24 @@ def test_merely_touching_a_table_is_not_looking_at_its_column(stores, query, hel
     assert holds(result, Evidence(table="raw.demand_readings", columns=("zone",))) == held
 
 
+@pytest.mark.parametrize(
+    ("tool", "arguments", "held"),
+    [
+        ("file", {"path": "deploy/planning-api.yaml"}, True),
+        ("search", {"pattern": "replicas"}, True),
+        ("git", {"command": "grep -n replicas"}, True),
+        ("git", {"command": "show HEAD:deploy/planning-api.yaml"}, True),
+        ("file", {"path": "deploy/planning-api.yaml", "end": 3}, False),
+        ("git", {"command": "show HEAD~1:deploy/planning-api.yaml"}, False),
+    ],
+)
+def test_reading_the_line_that_the_cause_wrote_is_looking(frozen, tool, arguments, held):
+    with Stores(Incident(frozen("J"))) as stores:
+        result = Toolbox(stores).call(tool, arguments)
+    assert result.status == "ok"
+    assert score(None, [result], Truth.beside(frozen("J"))).looked == held
+
+
 def test_presence_is_judged_from_the_incident_itself(frozen):
     assert present(REFUSED, Incident(frozen("C")))
     assert not present(REFUSED, Incident(frozen("healthy")))

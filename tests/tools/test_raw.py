@@ -44,8 +44,8 @@ from gridcast.tools.series import series_result
 def test_answers_with_origins(call, tool, arguments, words, origin):
     receipt = call(tool, **arguments)
     assert words in receipt.output
-    assert receipt.origins
-    assert all(each.startswith(origin) for each in receipt.origins)
+    assert all(each.startswith((origin, "commit:")) for each in receipt.origins)
+    assert receipt.origins[0].startswith(origin)
 
 
 @pytest.mark.parametrize(

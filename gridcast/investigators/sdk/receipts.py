@@ -9,6 +9,7 @@ from gridcast.investigators.case import Case
 from gridcast.investigators.project.schema import PARAMETERS, Query
 from gridcast.serve.serving import BUDGET
 from gridcast.sources.errors import QueryError, Unavailable
+from gridcast.tools.code import last_changes
 from gridcast.tools.receipt import Receipt
 from gridcast.tools.redaction import redact
 from gridcast.tools.result import Result
@@ -74,19 +75,29 @@ def _plain(text: str) -> list[str]:
 
 def _of_repository(case: Case, operation: str, asked: Json, output: str) -> list[str]:
     """The SDK reads git and the files by itself, so these go by what its output shows."""
-    if operation == "code.read":
-        return [f"file:{asked.get('path')}"]
-    if operation == "code.search":
-        return [f"file:{path}" for path in re.findall(r"^(\S+?):\d+: ", output, re.MULTILINE)]
-    if operation not in ("changes", "git.log", "git.diff"):
+    if operation not in ("changes", "git.log", "git.diff", "code.read", "code.search"):
         return []
     try:
         commits = case.tools.stores.incident.commits
     except Unavailable:
         return []
+    if operation == "code.read":
+        return _of_files([str(asked.get("path"))], commits, output)
+    if operation == "code.search":
+        return _of_files(re.findall(r"^(\S+?):\d+: ", output, re.MULTILINE), commits, output)
     if operation == "git.diff":
         return [f"commit:{each.sha}" for each in _in_diff(commits, asked, output)]
     return [f"commit:{each.sha}" for each in commits if each.sha in output]
+
+
+def _of_files(paths: Sequence[str], commits: Sequence[Commit], output: str) -> list[str]:
+    """The files, and the commits that wrote the lines on show."""
+    shown = (
+        sha
+        for (path, change), sha in last_changes(commits).items()
+        if path in paths and change[0] == "+" and (text := change[1:].strip()) and text in output
+    )
+    return [*(f"file:{path}" for path in paths), *(f"commit:{sha}" for sha in sorted(set(shown)))]
 
 
 def _in_diff(commits: Sequence[Commit], asked: Json, diff: str) -> Iterator[Commit]:

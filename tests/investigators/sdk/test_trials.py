@@ -54,7 +54,7 @@ def test_its_agent_is_metered_and_a_diff_that_it_reads_counts_as_looking(frozen,
         run = api.run(out=tmp_path, incidents=[frozen("K")], sdk="0.1.0", workers=0, **paid(endpoint))
     [trial], row = run.trials(), run.results.iloc[0]
     read, diff = trial.receipts[-2:]
-    assert (read.tool, read.origins) == ("code.read", ("file:README.md",))
+    assert (read.tool, read.origins[0]) == ("code.read", "file:README.md")
     assert (row.outcome, row.evidence_receipts) == ("wrong after looking", diff.id)
     assert row.cost_usd == pytest.approx(2 * CALL_COST)
 
