@@ -13,11 +13,13 @@ _UNTARGETED = ("do_nothing", "roll_back_model")
 _LABEL = r"(?:root[ -]cause |root |faulty |recommended )?(component|cause|evidence|action)(?: ?#?\d)?"
 _FIELD = re.compile(rf"(?:[\s>#+•|_-]|\d+[.)])*{_LABEL}[_ ]*(?:[:|]_*|[-\u2013\u2014] |$)(.*)", re.IGNORECASE)
 _INLINE_FIELD = re.compile(r"[,;|]? (?=(?:Cause|Evidence|Action):)")
-_FINAL = re.compile(r"^[ #]*final (?:answer|diagnosis)\b:?", re.IGNORECASE | re.MULTILINE)
+_OTHER_FIELD = re.compile(r"[\s>+•_-]*[A-Z][a-z]+(?: [a-z]+){0,2}_*:\s")
+_FINAL = re.compile(r"^[ #]*(?:final (?:answer|diagnosis)\b:?|conclusion:? *$)", re.IGNORECASE | re.MULTILINE)
 _BREAK = re.compile(r"\s*(?:$|#|---|(?:hypothesis|alternative)\b)", re.IGNORECASE)
 _RECEIPTS = re.compile(r"\br(\d{1,6})(?: ?(?:-|\u2013|\.\.|to|through) ?r(\d{1,6}))?\b", re.IGNORECASE)
-_NO_FAULT = re.compile(r"(?:none|no[ _-]fault|no component|nothing)\b", re.IGNORECASE)
-_UNDECIDED = re.compile(r"(?:unknown|unclear|undetermined|insufficient|cannot|n/a)\b", re.IGNORECASE)
+_NO_FAULT = re.compile(r"\W*(?:none(?! of)|no[ _-]fault|no component|nothing)\b", re.IGNORECASE)
+_UNDECIDED = re.compile(r"\W*(?:unknown|unclear|undetermined|insufficient|cannot|n/a)\b", re.IGNORECASE)
+_TARGET = r"\b(?:\W+(?:the|to|up|back|over|of|commit|service|vendor)(?= ))*\W*([\w./-]*)"
 
 
 def parse(text: str) -> Answer:
@@ -32,7 +34,7 @@ def parse(text: str) -> Answer:
         Hypothesis(
             component=block["component"],
             statement=block["cause"],
-            citations=cited_receipts(block.get("evidence", "")),
+            citations=cited_receipts(block.get("evidence", "")) or cited_receipts(block["cause"]),
         )
         for block in blocks
         if _names_a_component(block)
@@ -54,7 +56,7 @@ def cited_receipts(text: str) -> tuple[str, ...]:
 
 
 def _blocks(text: str) -> list[dict[str, str]]:
-    plain = re.sub(r"[*`]", "", text.rpartition("</think>")[2])
+    plain = re.sub(r"[*`]|\\(?=_)", "", text.rpartition("</think>")[2])
     # What comes before a "Final answer" heading is a draft, unless nothing follows the heading.
     for part in (_FINAL.split(plain)[-1], plain):
         fields = list(_fields(part))
@@ -78,15 +80,17 @@ def _grouped(fields: list[tuple[str, str]], opener: str) -> list[dict[str, str]]
 
 def _fields(text: str) -> Iterator[tuple[str, str]]:
     """Each label with its value, which runs to the next label, heading or blank line."""
-    label, words = "", list[str]()
+    label, words, inline = "", list[str](), False
     unfolded = re.sub("Component:.*", lambda line: _INLINE_FIELD.sub("\n", line[0]), text)
     for line in [*unfolded.splitlines(), "#"]:
         field = _FIELD.match(line)
-        if label and (field or (_BREAK.match(line) and (words or line.strip()))):
+        # A value below its label may be a list with labels of its own.
+        other = inline and _OTHER_FIELD.match(line)
+        if label and (field or other or (_BREAK.match(line) and (words or line.strip()))):
             yield label, " ".join(words).strip("_|-. " if label == "component" else "_|- ")
             label, words = "", []
         if field:
-            label, words = field[1].lower(), field[2].split()
+            label, words, inline = field[1].lower(), field[2].split(), bool(field[2].strip())
         elif label and not (words and label in ("component", "action")):
             words += line.split()
 
@@ -101,6 +105,7 @@ def _says_enough(block: dict[str, str]) -> bool:
 
 def _action(text: str) -> Action | None:
     for kind in get_args(ActionKind):
-        if found := re.match(kind.replace("_", "[ _-]?") + r"\b[\s:(\"']*([\w./-]*)", text, re.IGNORECASE):
+        name = kind.replace("_commit", "(?:_commit)?").replace("_", "[ _-]?")
+        if found := re.match(name + _TARGET, text, re.IGNORECASE):
             return Action(kind=kind, target="" if kind in _UNTARGETED else found[1].rstrip("."))
     return None

@@ -24,6 +24,10 @@ PLAIN = "Component: ingestion\nCause: load_mw is late.\nEvidence: r2, r10"
         f"Component: postgres\nAlert: slow\n\n{PLAIN}",
         f"Component: db\nCause: a guess\n## Final answer\n{PLAIN}",
         f"Component: db\nCause: a guess</think>{PLAIN}",
+        f"Component: db\nCause: ruled out\n\n## Conclusion\n{PLAIN}",
+        f"{PLAIN}\nRuled out: the database (r4, r5)",
+        PLAIN.replace("\nEvidence", "\nConfidence: high\nEvidence").replace("load_", "load\\_"),
+        PLAIN.replace(" r2, r10", "\nLogs: r2\nMetrics: r10"),
         f"Evidence: r7 shows timeouts.\n\nCause: unclear at first.\n\n{PLAIN}",
     ],
 )
@@ -42,6 +46,11 @@ def test_several_blocks_are_ranked_in_order():
     ]
 
 
+def test_citations_in_the_cause_count_when_the_evidence_line_has_none():
+    assert parse("Component: a\nCause: b [r3]\nEvidence: see above").hypotheses[0].citations == ("r3",)
+    assert parse("Component: a\nCause: b [r3]\nEvidence: r4").hypotheses[0].citations == ("r4",)
+
+
 def test_a_range_cites_every_receipt_in_it():
     assert parse("Component: a\nCause: b\nEvidence: r2-r5").hypotheses[0].citations == (
         "r2",
@@ -57,6 +66,10 @@ def test_a_range_cites_every_receipt_in_it():
         ("revert_commit `3fa9c21`", Action(kind="revert_commit", target="3fa9c21")),
         ("Restart feature-service.", Action(kind="restart", target="feature-service")),
         ("escalate to vendor (grid-telemetry)", Action(kind="escalate_to_vendor", target="grid-telemetry")),
+        ("Revert [3fa9c21]", Action(kind="revert_commit", target="3fa9c21")),
+        ("restart the feature-service pods", Action(kind="restart", target="feature-service")),
+        ("scale back up planning-api", Action(kind="scale", target="planning-api")),
+        ("switch_vendor to wx-secondary", Action(kind="switch_vendor", target="wx-secondary")),
         ("do nothing for now", Action(kind="do_nothing")),
         ("roll_back_model to the previous one", Action(kind="roll_back_model")),
         ("pray", None),
@@ -71,6 +84,7 @@ def test_an_action_from_the_runbook_is_read(line, action):
     [
         ("Component: None (all healthy)\nCause: nothing is wrong", "no_fault", "completed"),
         ("**Component:** no fault", "no_fault", "completed"),
+        ('Component: "none"\nCause: all is well', "no_fault", "completed"),
         ("Component: unknown", "insufficient_evidence", "completed"),
         ("It is probably the database.", "insufficient_evidence", "invalid_output"),
         ("Component: postgres", "insufficient_evidence", "invalid_output"),
