@@ -4,6 +4,9 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+MAX_CITATIONS = 3
+"""A hypothesis that cites more has not said which receipts hold its evidence."""
+
 Conclusion = Literal[
     "supported_diagnosis", "unchecked_diagnosis", "insufficient_evidence", "requires_human_expert", "no_fault"
 ]

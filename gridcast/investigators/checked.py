@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from gridcast.investigators.answer import Answer, Conclusion, Hypothesis, Verdict
+from gridcast.investigators.answer import MAX_CITATIONS, Answer, Conclusion, Hypothesis, Verdict
 from gridcast.investigators.case import Case
 from gridcast.investigators.conversation import Outcome
 from gridcast.investigators.drafts import Proposal
@@ -11,7 +11,6 @@ from gridcast.investigators.project.evidence import Evidence
 from gridcast.investigators.project.scope import Scope, prepare
 from gridcast.investigators.project.triage import Triage
 
-MAX_CITATIONS = 3
 # The page that a person raises. Every other alert comes from a rule that measured something.
 MANUAL_PAGE = "ManualPage"
 

@@ -3,7 +3,7 @@
 import inspect
 import pkgutil
 import sys
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterable
 from dataclasses import dataclass
 from importlib import import_module
 from importlib.metadata import entry_points
@@ -53,6 +53,16 @@ def without_model(investigate: Function) -> Function:
 def names() -> list[str]:
     """Every investigator that has a short name, the ladder first."""
     return list(dict.fromkeys([*LADDER, *_built_in(), *_installed()]))
+
+
+def descriptions(chosen: Iterable[str]) -> dict[str, str]:
+    """For the built-in ones among these, the first line of the module's docstring."""
+    modules = {name: target.partition(":")[0] for name, target in _built_in().items()}
+    return {
+        name: str(import_module(modules[name]).__doc__).partition("\n")[0]
+        for name in chosen
+        if name in modules
+    }
 
 
 def resolve(name: str) -> Investigator:

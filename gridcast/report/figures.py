@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from gridcast.report.charts import COLOURS, Charts
-from gridcast.report.table import printable
+from gridcast.report.table import one_line
 from gridcast.scoring.statistics import Rate
 
 _STYLE: dict[Any, Any] = {
@@ -46,7 +46,7 @@ def _ladder(axes: Axes, charts: Charts) -> str:
     for at, (_, found, colour) in enumerate(rows):
         if found.value is not None:
             axes.errorbar(found.value, at, xerr=_reach(found), fmt="o", color=colour, clip_on=False)
-    axes.set_yticks(range(len(rows)), [f"{printable(name)}   {found.count}" for name, found, _ in rows])
+    axes.set_yticks(range(len(rows)), [f"{one_line(name)}   {found.count}" for name, found, _ in rows])
     axes.set(title="Correct answers", xlim=(0, 1), ylim=(len(rows) - 0.5, -0.5))
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="x", alpha=0.3)
@@ -59,7 +59,7 @@ def _outcomes(axes: Axes, charts: Charts) -> str:
         counts = [each.outcomes.get(outcome, 0) for each in charts.standings]
         axes.barh(places, counts, left=left, color=COLOURS[outcome], label=outcome)
         left = [before + count for before, count in zip(left, counts, strict=True)]
-    axes.set_yticks(places, [printable(each.name) for each in charts.standings])
+    axes.set_yticks(places, [one_line(each.name) for each in charts.standings])
     axes.set(title="Did it look, or did it guess?", xlabel="Trials")
     axes.invert_yaxis()
     axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
@@ -68,13 +68,13 @@ def _outcomes(axes: Axes, charts: Charts) -> str:
 
 def _cost(axes: Axes, charts: Charts) -> str:
     for at, each in enumerate(charts.priced):
-        marker, label = "osD^vP*"[at % 7], f"{printable(each.name)}   {each.correct.count}"
+        marker, label = "osD^vP*"[at % 7], f"{one_line(each.name)}   {each.correct.count}"
         point = each.spend or 0, each.correct.value or 0
         axes.errorbar(*point, yerr=_reach(each.correct), fmt=marker, lw=0.8, label=label, clip_on=False)
     axes.set(title="Accuracy against cost", xlabel=charts.spend_label, ylabel="Correct", ylim=(0, 1))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
-    unknown = [printable(each.name) for each in charts.standings if each.spend is None]
+    unknown = [one_line(each.name) for each in charts.standings if each.spend is None]
     return _INTERVALS + f" Cost unknown: {', '.join(unknown)}." * bool(unknown)
 
 

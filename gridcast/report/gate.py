@@ -3,7 +3,7 @@
 from pathlib import Path
 from xml.etree import ElementTree
 
-from gridcast.report.table import Table, markdown, printable
+from gridcast.report.table import Table, markdown, one_line
 from gridcast.report.tabulate import caveat
 from gridcast.runs.gate import Judgement
 
@@ -49,12 +49,12 @@ def _junit(judgement: Judgement) -> bytes:
     suite = ElementTree.SubElement(root, "testsuite", counts, name="gridcast gate", skipped=skipped)
     for check in judgement.checks:
         case = ElementTree.SubElement(
-            suite, "testcase", classname=printable(check.subject), name=check.criterion
+            suite, "testcase", classname=one_line(check.subject), name=check.criterion
         )
         lines = [check.detail, *(f"{name}: {what}" for name, what in check.incidents.items())]
-        text = "\n".join(map(printable, filter(None, [*lines, caveat(judgement.models)])))
+        text = "\n".join(map(one_line, filter(None, [*lines, caveat(judgement.models)])))
         if tag := _JUNIT_TAGS.get(check.status):
-            ElementTree.SubElement(case, tag, message=printable(check.detail)).text = text
+            ElementTree.SubElement(case, tag, message=one_line(check.detail)).text = text
         else:
             ElementTree.SubElement(case, "system-out").text = text
     ElementTree.indent(root)

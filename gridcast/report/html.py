@@ -8,10 +8,12 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
+from gridcast.investigators.answer import MAX_CITATIONS
+from gridcast.investigators.registry import descriptions
 from gridcast.report import dossier, service_graph
 from gridcast.report.charts import COLOURS, Charts, Standing
 from gridcast.report.measurements import measure
-from gridcast.report.table import printable
+from gridcast.report.table import one_line
 from gridcast.report.tabulate import dollars
 from gridcast.runs.conditions import CLEAN
 from gridcast.runs.entrants import Entrant, by_entrant, headline, total_cost
@@ -45,12 +47,18 @@ def write_report(run: Run, folder: Path | None = None) -> Path:
         counted=counted,
         cost=dollars(total_cost(results)),
         charts=charts,
+        descriptions=descriptions(run.manifest.design.investigators),
         best=max(charts.standings, key=lambda each: (each.correct.hits, each.grounded.hits), default=None),
         scatter=_scatter(charts.priced),
         tables={table.slug: table for table in measure(run)},
         entrants=[entrant for entrant, _ in by_entrant(results, run.manifest.design.investigators)],
         grid=_grid(rows),
-        index={"graph": graph, "caveat": charts.caveat, "incidents": _index(rows)},
+        index={
+            "graph": graph,
+            "caveat": charts.caveat,
+            "incidents": _index(rows),
+            "most_citations": MAX_CITATIONS,
+        },
         # A generator, so that only one incident's receipts are in memory at a time.
         dossiers=((id, dossier.pack(run, id, own, components)) for id, own in rows.items()),
     )
@@ -69,7 +77,7 @@ def _template() -> Template:
         lstrip_blocks=True,
     )
     environment.tests["rate"] = lambda cell: isinstance(cell, Rate)
-    environment.filters |= {"percent": lambda share: f"{100 * share:.1f}%", "printable": printable}
+    environment.filters |= {"percent": lambda share: f"{100 * share:.1f}%", "one_line": one_line}
     return environment.get_template("report.html", globals={"colours": COLOURS})
 
 

@@ -8,11 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gridcast.scoring.statistics import Rate
+from gridcast.tools.redaction import printable
 
 Cell = str | int | Rate
 
-# Control characters, and the marks that reverse the direction of text.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _MARKUP = re.compile(r"[\\`*\[\]<>|&~$@#]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
 _FORMULA = re.compile(r"\s*[=+\-@].", re.DOTALL)
 
@@ -69,17 +68,17 @@ def export(tables: Sequence[Table], folder: Path, name: str) -> None:
     (folder / f"{name}.md").write_text(markdown(tables), encoding="utf-8")
 
 
-def printable(text: str) -> str:
-    """One line that cannot move a cursor, break a row or be refused by XML."""
-    return _UNPRINTABLE.sub(lambda found: " " if found[0].isspace() else ascii(found[0])[1:-1], text)
+def one_line(text: str) -> str:
+    """Text that cannot move a cursor, break a row or be refused by XML."""
+    return printable(re.sub(r"[\t\n\r]", " ", text))
 
 
 def markdown_text(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", printable(text))
+    return _MARKUP.sub(r"\\\g<0>", one_line(text))
 
 
 def spreadsheet_text(text: str) -> str:
-    return "'" * bool(_FORMULA.match(text)) + printable(text)
+    return "'" * bool(_FORMULA.match(text)) + one_line(text)
 
 
 def _csv_values(cell: Cell, among_rates: bool) -> list[object]:

@@ -50,10 +50,6 @@ def caveats(rows: pd.DataFrame) -> str:
 def dollars(amount: float | None) -> str:
     if amount is None:
         return "unknown"
-    return (
-        f"${amount:,.2f}"
-        if amount >= 0.1 or not amount
-        else f"${amount:.2g}"
-        if amount >= 1e-4
-        else "<$0.0001"
-    )
+    if amount >= 0.1 or not amount:
+        return f"${amount:,.2f}"
+    return f"${amount:.2g}" if amount >= 1e-4 else "<$0.0001"

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from gridcast.errors import Finding, InputError
 from gridcast.report.measurements import HEADLINES, measure
-from gridcast.report.table import Table, printable
+from gridcast.report.table import Table, one_line
 from gridcast.runs import outcome
 from gridcast.runs.folder import RESULTS, Run
 
@@ -27,9 +27,9 @@ def print_outcome(run: Run) -> None:
     if len(run.results):
         print(f"\nResults: {run.folder / RESULTS}\nReport:  {run.folder / 'report.html'}")
     for remark in outcome.remarks(run):
-        print(printable(remark), file=sys.stderr)
+        print(one_line(remark), file=sys.stderr)
     if findings := list(outcome.findings(run)):
-        raise Finding("\n".join(map(printable, findings)))
+        raise Finding("\n".join(map(one_line, findings)))
     if len(run.results) and (run.results.status == "error").all():
         raise InputError("every trial failed, so nothing could be judged")
 
@@ -55,4 +55,4 @@ def print_table(table: Table) -> None:
 
 def _plain(text: str, style: str = "") -> Text:
     """Rich reads markup in a string, but never in a Text."""
-    return Text(printable(text), style)
+    return Text(one_line(text), style)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from textwrap import shorten
 
-from gridcast.report.table import printable
+from gridcast.report.table import one_line
 from gridcast.scenarios.check import Verdict
 
 _REGISTRY = {
@@ -23,7 +23,7 @@ def text(verdict: Verdict, *, with_timeline: bool) -> str:
     for proof, problem, mend in verdict.failures:
         lines += [f"  {proof}: {problem}", f"    To mend it, {mend}."]
     lines += [f"  note: {note}" for note in verdict.notes if with_timeline]
-    return "\n".join(printable(line).rstrip() for line in lines)
+    return "\n".join(one_line(line).rstrip() for line in lines)
 
 
 def summary(verdicts: Sequence[Verdict]) -> str:

@@ -13,6 +13,7 @@ from pydantic.json_schema import SkipJsonSchema
 from gridcast.documents import Misplaced, Strict
 from gridcast.scoring import rows
 from gridcast.scoring.patterns import compiled
+from gridcast.sources.errors import QueryError
 from gridcast.tools.receipt import Receipt
 
 KINDS = ("commit", "logs", "series", "table", "object", "spans")
@@ -77,19 +78,13 @@ class Evidence(Strict):
 @cache
 def selector(text: str) -> Callable[[Mapping[str, str]], bool]:
     """A test of a series' labels."""
-    import promql_parser
+    from gridcast.sources.promql.engine import matchers
 
-    parsed = promql_parser.parse(text)
-    if not isinstance(parsed, promql_parser.VectorSelector):
-        raise ValueError('expected a plain selector, such as up{service="ingestion"}')
-    tests = [("__name__", compiled(f"(?-i){parsed.name}"), True)] if parsed.name else []
-    for matcher in parsed.matchers.matchers:
-        operator = str(matcher.op)
-        pattern = matcher.value if operator.endswith("Re") else re.escape(matcher.value)
-        tests.append((matcher.name, compiled(f"(?-i){pattern}"), "Not" not in operator))
-    return lambda labels: all(
-        bool(pattern.fullmatch(labels.get(name, ""))) == wanted for name, pattern, wanted in tests
-    )
+    try:
+        tests = matchers(text)
+    except QueryError:
+        raise ValueError('expected a plain selector, such as up{service="ingestion"}') from None
+    return lambda labels: all(test.accepts(labels.get(test.name, "")) for test in tests)
 
 
 def holds(receipt: Receipt, evidence: Evidence) -> bool:

@@ -7,16 +7,13 @@ from itertools import permutations
 from typing import Literal, NamedTuple
 
 from gridcast.incident.records import Alert
-from gridcast.investigators.answer import Answer, Hypothesis
+from gridcast.investigators.answer import MAX_CITATIONS, Answer, Hypothesis
 from gridcast.scoring.components import resolve
 from gridcast.scoring.evidence import holds
 from gridcast.scoring.mechanism import judge
 from gridcast.scoring.rubrics import mechanisms, rubric, rubric_hash
 from gridcast.scoring.truth import Cause, Truth
 from gridcast.tools.receipt import Receipt
-
-MAX_CITATIONS = 3
-"""A hypothesis that cites more has not said which receipts hold its evidence."""
 
 Outcome = Literal["grounded", "right guess", "wrong after looking", "wrong and blind", "right", "wrong"]
 

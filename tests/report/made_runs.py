@@ -27,8 +27,8 @@ HOSTILE = '</script><img src=x onerror="window.hit=1">[red]|x\x1b[2J\n**b** [l](
 def make_run(folder, answers, *, cost=0.0, leaked=(), output="replicas: 0", statement=RIGHT, seeds=1):
     """`answers` maps `investigator` or `investigator@model` to a letter an incident; `/` parts repeats.
 
-    G is grounded, g a right guess, W a wrong conclusion after looking, a a blind abstention, n no valid
-    answer and E an error. Incidents are scenarios A, B and so on, each with this many seeds.
+    G is grounded, H grounded by a prompt, g a right guess, W a wrong conclusion after looking, a a blind
+    abstention, n no valid answer and E an error. Incidents are scenarios A, B and so on, with `seeds` each.
     """
     entrants = {(*name.split("@"), None)[:2]: letters.split("/") for name, letters in answers.items()}
     repeats = next(iter(entrants.values()))
@@ -114,9 +114,10 @@ def _attempt(letter, output, statement):
         status="ok",
         output=output,
         origins=("logs:planning-api",),
+        in_prompt=letter == "H",
     )
-    component = "planning-api" if letter in "Gg" else "postgres"
-    hypothesis = Hypothesis(component=component, statement=statement, citations=("r1",) * (letter in "GW"))
+    component = "planning-api" if letter in "GHg" else "postgres"
+    hypothesis = Hypothesis(component=component, statement=statement, citations=("r1",) * (letter in "GHW"))
     conclusion = {"a": "insufficient_evidence", "g": "unchecked_diagnosis"}.get(letter, "supported_diagnosis")
     answer = None if letter == "n" else Answer(conclusion=conclusion, hypotheses=(hypothesis,))
-    return {"status": "ok", "answer": answer, "receipts": (seen,) * (letter in "GW")}
+    return {"status": "ok", "answer": answer, "receipts": (seen,) * (letter in "GHW")}

@@ -11,7 +11,7 @@ pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="needs chro
 
 @pytest.fixture(scope="module")
 def opened(tmp_path_factory):
-    answers = {"rules": "GaaG/GaaG", "loop@mock": "GgEG/WgGG", f"{HOSTILE[:43]}@mock": "naWG/naWG"}
+    answers = {"rules": "GaaG/GaaG", "loop@mock": "GgEH/WgGG", f"{HOSTILE[:43]}@mock": "naWG/naWG"}
     run = make_run(
         tmp_path_factory.mktemp("run"), answers, leaked="D", output=HOSTILE, statement=RIGHT + HOSTILE
     )
@@ -43,6 +43,7 @@ def test_it_opens_with_the_answer(page):
     expect(page.locator(".lead")).to_contain_text("loop (mock) named the cause in 4 of 5 trials")
     expect(page.locator("#ladder")).to_contain_text("4/5 +1 error")
     expect(page.locator("#ladder .floors")).to_contain_text("latest change")
+    expect(page.locator("#ladder dt")).to_have_text(["rules"])
     expect(page.locator("#excluded-or-failed")).to_contain_text("README.md names the scenario")
     for section in ("ladder", "looked", "scenarios", "cost", "conclusions"):
         expect(page.locator(f"#{section} > .warning")).to_contain_text("not a real model")
@@ -77,6 +78,13 @@ def test_investigators_can_be_set_side_by_side_with_errors_and_non_answers(page)
     page.locator("select").select_option(label="A seed 0")
     page.get_by_title("Set side by side").nth(1).click()
     expect(page.locator("#trial")).to_contain_text("no valid answer")
+
+
+def test_a_citation_opens_what_a_prompt_handed_over(page):
+    cell(page, "D", 1).locator(".count").click()
+    expect(page.locator(".handed > summary")).to_contain_text("1 result decisive")
+    page.locator(".hypothesis button").click()
+    expect(page.locator(".handed pre")).to_be_visible()
 
 
 def test_a_leaked_incident_says_so(page):

@@ -31,7 +31,7 @@ def gate(
     """Hold a run to a baseline. Exits 1 on a regression, and 2 when it cannot judge."""
     from gridcast.errors import Finding, InputError
     from gridcast.report.gate import gate_tables, write_judgement
-    from gridcast.report.table import printable
+    from gridcast.report.table import one_line
     from gridcast.report.terminal import print_table
     from gridcast.runs import gate as gating
     from gridcast.runs.folder import Run
@@ -53,6 +53,6 @@ def gate(
     for table in gate_tables(judgement):
         print_table(table)
     if judgement.status == "fail":
-        raise Finding(f"regression: {printable(judgement.reason)}")
+        raise Finding(f"regression: {one_line(judgement.reason)}")
     if judgement.status != "pass":
-        raise InputError(f"cannot judge: {printable(judgement.reason)}")
+        raise InputError(f"cannot judge: {one_line(judgement.reason)}")

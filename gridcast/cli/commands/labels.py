@@ -47,7 +47,7 @@ def import_(
     overrule: Annotated[bool, typer.Option(help="Let the labels replace the rubric's verdicts.")] = False,
 ) -> None:
     """Read a labelled sheet, and report how far the rubric agrees with it."""
-    from gridcast.report.table import printable
+    from gridcast.report.table import one_line
     from gridcast.runs import api, labelling
     from gridcast.scoring.labels import agreement
     from gridcast.scoring.sheet import read_labels
@@ -58,7 +58,7 @@ def import_(
     for id, label in sorted(given.items()):
         if (grade := items[id].grade).correct != label:
             kind = "false reject" if label else "false accept"
-            print(printable(f"{id}: {kind} (component: {grade.component_words}; {grade.mechanism_words})"))
+            print(one_line(f"{id}: {kind} (component: {grade.component_words}; {grade.mechanism_words})"))
     result = agreement(given, {id: item.grade.correct for id, item in items.items()})
     kappa = "undefined, as every verdict is the same" if result.kappa is None else f"{result.kappa:.2f}"
     print(

@@ -13,7 +13,7 @@ def leaks(folder: Annotated[Path, typer.Argument(help="A run's folder, or one in
     """Scan all that an investigator could read, and all that it did read, for the answer."""
     from gridcast.errors import Finding, InputError
     from gridcast.incident import reader
-    from gridcast.report.table import printable
+    from gridcast.report.table import one_line
     from gridcast.runs import manifest
     from gridcast.runs.folder import Run, incident_folder
     from gridcast.runs.intake import handed_texts
@@ -31,7 +31,7 @@ def leaks(folder: Annotated[Path, typer.Argument(help="A run's folder, or one in
         for trial in run.trials(each.name) if run else ():
             found += [f"{trial.investigator}: {leak}" for leak in scan_receipts(trial.receipts, truth)]
         for line in dict.fromkeys(found):
-            print(printable(f"{each} (scenario {truth.scenario}): {line}"))
+            print(one_line(f"{each} (scenario {truth.scenario}): {line}"))
         if not found:
             incident.verify()  # a damaged file may not have been readable, so it cannot be called clean
         leaked += bool(found)

@@ -21,7 +21,7 @@ def score(
     weather: Annotated[Path | None, typer.Option(help="For that, the run's weather.")] = None,
 ) -> None:
     """Score a run again with today's rubrics, calling no model, and list the verdicts that changed."""
-    from gridcast.report.table import printable
+    from gridcast.report.table import one_line
     from gridcast.report.terminal import print_ladder
     from gridcast.runs import api, outcome, rescoring
     from gridcast.runs.trial import TrialKey
@@ -39,7 +39,7 @@ def score(
     for trial, cells in changed.items():
         row = after[trial]
         where = f"{row['scenario']}, seed {row['seed']}: {trial}"
-        print(printable(f"{where}: {', '.join(cells)} ({row['mechanism_words']})"))
+        print(one_line(f"{where}: {', '.join(cells)} ({row['mechanism_words']})"))
     print(f"Scored {len(after)} trials; the verdicts of {len(changed)} changed.")
     for line in (*outcome.remarks(rescored), *outcome.findings(rescored)):
-        typer.echo(printable(line), err=True)
+        typer.echo(one_line(line), err=True)

@@ -1,4 +1,4 @@
-"""A guess from the alerts alone."""
+"""A model's guess from the alerts alone."""
 
 from gridcast.investigators import briefing
 from gridcast.investigators.answer import Answer

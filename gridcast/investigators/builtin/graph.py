@@ -1,4 +1,4 @@
-"""A guess from the alerts and the service graph around them."""
+"""A model's guess from the alerts and the service graph around them."""
 
 from gridcast.investigators import briefing
 from gridcast.investigators.answer import Answer

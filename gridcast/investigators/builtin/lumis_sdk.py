@@ -1,4 +1,4 @@
-"""The real lumis-sdk: its triage, and then its agent if the case has a run's model."""
+"""The real lumis-sdk: its triage, and then its agent if the run has a model."""
 
 from gridcast.investigators.answer import Answer
 from gridcast.investigators.case import Case

@@ -1,4 +1,4 @@
-"""The operator's signatures, and no model."""
+"""The operator's signatures of known faults, and no model."""
 
 from gridcast.investigators import checked
 from gridcast.investigators.answer import Answer

@@ -16,9 +16,11 @@ from gridcast.sources.errors import QueryError
 from gridcast.sources.logql import Lines
 from gridcast.sources.stores import Stores
 from gridcast.tools.result import Row
+from gridcast.tools.times import freeze_ms
+
+LONGEST_EXAMPLE = 400
 
 _EXAMPLES = 6
-_LONGEST_EXAMPLE = 400
 _VARYING = re.compile(r"[0-9a-f]{8,}|\d+")
 _WINDOW_PARAMETER = re.compile(r"%\((started_at|ended_at)\)s|%%")
 
@@ -35,8 +37,17 @@ def run(query: Query, stores: Stores, sources: Sources) -> Facts:
     return _PROVIDERS[query.provider](query, stores, sources)
 
 
+def window_ms(stores: Stores) -> tuple[int, int]:
+    return round(stores.incident.started_at.timestamp() * 1000), freeze_ms(stores)
+
+
+def likeness(line: str) -> str:
+    """Equal for lines that differ only in their numbers and ids."""
+    return _VARYING.sub("", line)
+
+
 def _prometheus(query: Query, stores: Stores, _: Sources) -> Facts:
-    result = stores.promql.instant(query.parameters["promql"], _window_ms(stores)[1])
+    result = stores.promql.instant(query.parameters["promql"], freeze_ms(stores))
     if len(result) > 1 or result.kind not in ("vector", "scalar"):
         raise QueryError(
             f"a registered query must return one number, not a {result.kind} of {len(result)} series"
@@ -47,7 +58,7 @@ def _prometheus(query: Query, stores: Stores, _: Sources) -> Facts:
 
 def _loki(query: Query, stores: Stores, sources: Sources) -> Facts:
     text, cap = query.parameters["logql"], sources.loki.max_results
-    entries = stores.logql.range(text, *_window_ms(stores), limit=cap, forward=True)
+    entries = stores.logql.range(text, *window_ms(stores), limit=cap, forward=True)
     if not isinstance(entries, Lines):
         raise QueryError("a registered query must return log lines; to count them, set output: count")
     rows = [Row(entry.line, (entry.origin,)) for entry in entries]
@@ -57,7 +68,7 @@ def _loki(query: Query, stores: Stores, sources: Sources) -> Facts:
 
 
 def _tempo(query: Query, stores: Stores, sources: Sources) -> Facts:
-    (start, end), cap = _window_ms(stores), sources.tempo.max_results
+    (start, end), cap = window_ms(stores), sources.tempo.max_results
     matches = stores.traceql.search(query.parameters["traceql"], start_ms=start, end_ms=end, limit=cap)[::-1]
     durations = [(match.trace.end - match.trace.start) // 1_000_000 for match in matches]
     rows = []
@@ -135,13 +146,8 @@ def _listed(rows: list[Row], values: Iterable[Value], cap: int, examples: int = 
         return Facts()
     latest: dict[str, Row] = {}
     for row in reversed(rows):
-        latest.setdefault(_VARYING.sub("", row.text), Row(row.text[:_LONGEST_EXAMPLE], row.origins))
+        latest.setdefault(likeness(row.text), Row(row.text[:LONGEST_EXAMPLE], row.origins))
     return Facts(tuple(values), len(rows) == cap, examples=list(latest.values())[:examples])
-
-
-def _window_ms(stores: Stores) -> tuple[int, int]:
-    incident = stores.incident
-    return round(incident.started_at.timestamp() * 1000), round(incident.ended_at.timestamp() * 1000)
 
 
 _PROVIDERS: dict[str, Callable[[Query, Stores, Sources], Facts]] = {

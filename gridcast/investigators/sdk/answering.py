@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from gridcast.incident.records import Json
-from gridcast.investigators.answer import Answer, Hypothesis, Verdict
-from gridcast.investigators.checked import MAX_CITATIONS, ranked
+from gridcast.investigators.answer import MAX_CITATIONS, Answer, Hypothesis, Verdict
+from gridcast.investigators.checked import ranked
 from gridcast.investigators.project.scope import Edge, Scope
 
 

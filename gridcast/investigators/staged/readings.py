@@ -1,6 +1,5 @@
 """The four things that are always read. Each gives the signals that stand out in it."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta
@@ -10,13 +9,13 @@ from typing import NamedTuple
 from gridcast.incident.records import NAMESPACE
 from gridcast.investigators.case import Case
 from gridcast.investigators.project import changes as records
+from gridcast.investigators.project.providers import LONGEST_EXAMPLE, likeness, window_ms
 from gridcast.sources.logql import Entry, Lines
 
 # A value has moved when the smaller of before and after is under this share of the larger.
 _MOVED = 0.5
 _MOST_LINES = 5_000
-_LONGEST_LINE = 400
-_VARYING = re.compile(r"[0-9a-f]{8,}|\d+")
+_PROBLEMS = f'{{namespace="{NAMESPACE}", level=~"warning|error"}}'
 _PLANS = "SELECT published_at, model_version FROM planning.plans ORDER BY published_at DESC LIMIT 1"
 
 
@@ -29,11 +28,11 @@ class Signal(NamedTuple):
 
 def metrics(case: Case) -> Iterator[Signal]:
     """The operator's metrics that have moved since some minutes before the window opened."""
-    start, end = case.window
+    start, end = window_ms(case.tools.stores)
     for query in (each for each in case.project.queries if each.provider == "prometheus"):
         results = [
-            case.tools.stores.promql.instant(query.parameters["promql"], _milliseconds(at))
-            for at in (start - (end - start) / 2, end)
+            case.tools.stores.promql.instant(query.parameters["promql"], at)
+            for at in (start - (end - start) // 2, end)
         ]
         before, now = (float(each[0].values[0]) if len(each) == 1 else float("nan") for each in results)
         low, high = sorted((abs(before), abs(now)))
@@ -45,11 +44,14 @@ def metrics(case: Case) -> Iterator[Signal]:
 
 def logs(case: Case) -> Iterator[Signal]:
     """Warnings and errors, with lines that differ only in their numbers counted as one."""
+    stores = case.tools.stores
+    newest_first = stores.logql.range(_PROBLEMS, *window_ms(stores), limit=_MOST_LINES)
+    assert isinstance(newest_first, Lines)
     alike: dict[tuple[str, str], list[Entry]] = defaultdict(list)
-    for entry in _lines(case, f'{{namespace="{NAMESPACE}", level=~"warning|error"}}'):
-        alike[entry.source.service_name, _VARYING.sub("", entry.line)].append(entry)
+    for entry in newest_first:
+        alike[entry.source.service_name, likeness(entry.line)].append(entry)
     for (service, _), entries in alike.items():
-        text = f"{len(entries)} lines like: {entries[0].line[:_LONGEST_LINE]}"
+        text = f"{len(entries)} lines like: {entries[0].line[:LONGEST_EXAMPLE]}"
         yield Signal(service, text, (entries[0].origin,), datetime.fromtimestamp(entries[-1].time / 1e9, UTC))
 
 
@@ -88,17 +90,5 @@ READINGS: dict[str, Callable[[Case], Iterator[Signal]]] = {
 }
 
 
-def _lines(case: Case, selector: str) -> Lines:
-    """Newest first."""
-    start, end = map(_milliseconds, case.window)
-    found = case.tools.stores.logql.range(selector, start, end, limit=_MOST_LINES)
-    assert isinstance(found, Lines)
-    return found
-
-
 def _name(entity: str) -> str:
     return entity.rpartition(":")[2]
-
-
-def _milliseconds(time: datetime) -> int:
-    return round(time.timestamp() * 1000)

@@ -22,15 +22,15 @@ def conclusions(run: Run) -> Table:
         run,
         "Conclusions",
         {
-            "Concluded": rate_of("concluded"),
+            "Concluded by a check": rate_of("concluded"),
             "Of those, correct": _precision,
             "Abstained": rate_of("abstained"),
             "Wrong conclusions": lambda own: share(own, wrong_conclusions(own)),
             "Invented citations": lambda own: int(own.invented_citations.sum()),
         },
-        "On these scenarios. Concluded: a diagnosis that a mechanical check supported. A wrong conclusion "
-        "is any wrong diagnosis, checked or not, or a wrong all-clear. An invented citation names an id "
-        "that was never issued.",
+        "On these scenarios. Only some investigators put a diagnosis to a mechanical check. A wrong "
+        "conclusion is any wrong diagnosis, checked or not, or a wrong all-clear. An invented citation "
+        "names an id that was never issued.",
     )
 
 

@@ -24,6 +24,7 @@ const note = (...text) => el("p", { class: "note" }, text);
 const spaced = (name) => name.replaceAll("_", " ");
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 const outcome = (row) => (row.status === "ok" ? row.outcome : "error");
+const decisive = (row, id) => (row.evidence_receipts ?? "").split(",").includes(id);
 const address = (id, places) => `#trial/${id}/${places.join(",")}`;
 const part = (title, ...content) => (content.flat().some(Boolean) ? [el("h3", {}, title), content] : []);
 const pairs = (entries) => el("dl", {}, entries.map(([name, value]) => [el("dt", {}, name), el("dd", {}, value)]));
@@ -53,7 +54,7 @@ function timeline({ truth, alerts, ended_at }) {
 }
 
 function truthBox({ causes }) {
-  const evidence = (piece) => Object.entries(piece).filter(([, value]) => value).map((pair) => pair.join(" ")).join(", ");
+  const evidence = (piece) => Object.entries(piece).filter(([, value]) => value?.length).map((pair) => pair.join(" ")).join(", ");
   return el("div", { class: "truth" }, !causes.length && el("p", {}, "There was no fault."), causes.map((cause) => [
     el("p", {}, el("b", {}, cause.component), " ", tag(cause.mechanism)),
     el("p", {}, cause.statement),
@@ -88,25 +89,27 @@ function serviceGraph(dossier, trial) {
   });
   return [
     el("svg", { viewBox: `0 0 ${full} ${bottom + 22}`, role: "img", "aria-label": "Service graph" }, lines, nodes),
-    note("The more shaded, the more results it saw from there. The cause is outlined; a dot marks an alert."),
+    note("Data flows downwards. The more shaded, the more results it saw from there. The cause is outlined; a dot marks an alert."),
   ];
 }
 
 function highlighted(text, words) {
   const quoted = [...(words ?? "").matchAll(/"([^"]+)"/g)].flatMap((match) => match[1].split(/ ?(?:\.\.\.|…) ?/)).filter(Boolean);
   if (!quoted.length) return text;
-  const pattern = new RegExp(`(${quoted.map((each) => each.replace(/[^\w\s]/g, "\\$&")).join("|")})`, "i");
+  // The rubric quotes a statement without its hyphens, underscores and markup.
+  const loosely = (phrase) => phrase.replace(/[^\w\s]/g, "\\$&").replaceAll(" ", "[\\W_]+");
+  const pattern = new RegExp(`(${quoted.map(loosely).join("|")})`, "i");
   return text.split(pattern).map((piece, at) => (at % 2 ? el("mark", {}, piece) : piece));
 }
 
 function hypothesis(each, rank, row, calls) {
   const kind = { supported: "good", matched: "good", contradicted: "bad" }[each.verdict];
   const reveal = (call) => {
-    call.open = true;
+    call.open = call.parentNode.open = true;
     call.scrollIntoView({ block: "center" });
   };
   const citation = (id) => calls.has(id)
-    ? el("button", { class: "tag good", click: () => reveal(calls.get(id)) }, id)
+    ? el("button", { class: decisive(row, id) ? "tag good" : "tag", click: () => reveal(calls.get(id)) }, id)
     : tag(`${id}: never issued`, "bad");
   return el("div", { class: "hypothesis" },
     el("p", {}, el("b", {}, `${rank + 1}. ${each.component}`), " ", tag(each.verdict, kind)),
@@ -120,19 +123,31 @@ function call(id, receipt, row) {
     || target.append(pairs(asked), el("pre", {}, receipt.output || "(nothing)"));
   return el("details", { class: "call", toggle: fill },
     el("summary", {}, el("small", {}, id), el("b", {}, receipt.tool), el("code", {}, asked.map(([, value]) => value).join(" ")),
-      (row.evidence_receipts ?? "").split(",").includes(id) && tag("decisive", "good"),
+      decisive(row, id) && tag("decisive", "good"),
       receipt.status !== "ok" && tag(receipt.status, "bad"),
-      receipt.truncated && tag("cut"),
-      receipt.in_prompt && tag("in prompt")));
+      receipt.truncated && tag("cut")));
+}
+
+function callList({ row, calls: issued }, calls, receipts) {
+  const ids = (inPrompt) => issued.filter(([, place]) => receipts[place].in_prompt === inPrompt).map(([id]) => id);
+  const [handed, asked] = [ids(true), ids(false)];
+  return [
+    handed.length && el("details", { class: "handed" },
+      el("summary", { class: "note" }, `Handed over in the prompt: ${counted(handed.length, "result")} `,
+        handed.some((id) => decisive(row, id)) && tag("decisive", "good")),
+      handed.map((id) => calls.get(id))),
+    asked.length ? el("div", {}, asked.map((id) => calls.get(id))) : note("It made no call."),
+  ];
 }
 
 function verdicts(row) {
-  const verdict = (ok, words) => [el("b", { class: ok ? "good" : "bad" }, ok ? "right" : "wrong"), words && ` ${words}`];
+  const verdict = (ok, words) => [el("b", { class: ok ? "good" : "bad" }, ok ? "right" : "wrong"), words && `: ${words}`];
   const looked = row.evidence_in_prompt ? "handed over in a prompt" : row.looked ? "reached it" : "never reached it";
   return pairs([
     ["Component", verdict(row.component_ok, row.component_words)],
     ["Mechanism", verdict(row.mechanism_ok, row.mechanism_words)],
     row.looked !== null && ["Decisive evidence", looked],
+    row.looked && row.correct && ["Cited", row.grounded ? "yes" : `not in a list of ${index.most_citations} receipts or fewer`],
     row.overruled && ["Overruled", "an imported label replaced the rubric's verdict"],
   ].filter(Boolean));
 }
@@ -165,10 +180,12 @@ function trialColumn(dossier, trial) {
     el("div", {},
       part("What decided the score", row.status === "ok" && verdicts(row)),
       part("Hypotheses", answer?.hypotheses.map((each, rank) => hypothesis(each, rank, row, calls))),
-      part("Proposed action", answer?.action && el("p", {}, `${spaced(answer.action.kind)} ${answer.action.target}`))),
+      part("Proposed action", answer?.action && [
+        el("p", {}, `${spaced(answer.action.kind)} ${answer.action.target}`),
+        row.action_outcome && note("On a replay: ", el("b", {}, row.action_outcome), `; ${row.action_reason}.`)])),
     el("div", {}, part("What it saw", serviceGraph(dossier, trial))),
     el("div", {},
-      part("Calls and results", calls.size ? [...calls.values()] : note("It made no call.")),
+      part("Calls and results", callList(trial, calls, dossier.receipts)),
       part("More", more(trial))));
 }
 
