@@ -10,7 +10,7 @@ import numpy as np
 from gridcast.investigators.analysis.alarms import SELF_REFERENTIAL, Alarm
 from gridcast.investigators.analysis.dataset import Dataset, Signal
 from gridcast.investigators.analysis.findings import Analysis
-from gridcast.report.table import Cell, Table, printable
+from gridcast.report.table import Cell, Table, one_line
 from gridcast.report.tabulate import NOTHING, caveat, dollars
 from gridcast.runs.analysing import Entry
 from gridcast.runs.trial import Usage
@@ -59,7 +59,7 @@ def analyst_tables(dataset: Dataset, analysis: Analysis, model: str, usage: Usag
     return tables
 
 
-def suite_tables(entries: Sequence[Entry]) -> list[Table]:
+def suite_tables(entries: Sequence[Entry], seeds: int) -> list[Table]:
     scores: list[list[Cell]] = []
     kinds: list[list[Cell]] = []
     for entry in entries:
@@ -89,9 +89,11 @@ def suite_tables(entries: Sequence[Entry]) -> list[Table]:
         f"A reported event finds a true one when they share {MIN_OVERLAP:.0%} of their joint span, and finds "
         "one at most. Intervals are 95%, with a seed as one sample; SD is the deviation over seeds."
     )
+    done = len(entries[-1].marks)
+    stopped = [f"The cost cap stopped it after {done} of {seeds} seeds."] * (done < seeds)
     warning = caveat(entry.model for entry in entries)
     return [
-        Table("Series suite", columns, scores, [note, _spent(entries[-1].usage)], warning),
+        Table("Series suite", columns, scores, [note, *stopped, _spent(entries[-1].usage)], warning),
         Table("Recall by type", ["Entrant", *KINDS], kinds, caveat=warning),
     ]
 
@@ -114,7 +116,7 @@ def draw(
             if event.first < window.stop and event.last >= window.start:
                 ends = times[np.clip([event.first, event.last], window.start, window.stop - 1)]
                 axes.axvspan(ends[0], ends[1], color="tab:red", alpha=0.25)
-        axes.set_title(printable(signal.name), parse_math=False)
+        axes.set_title(one_line(signal.name), parse_math=False)
         figure.savefig(folder / f"{dataset.ids[signal]}-{window.start + 1}-{window.stop}.png", dpi=120)
 
 

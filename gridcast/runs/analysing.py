@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from gridcast.errors import InputError
@@ -11,8 +12,8 @@ from gridcast.investigators.analysis.findings import Analysis, Finding, analyse
 from gridcast.models import client
 from gridcast.models.meter import Meter
 from gridcast.models.response import ProviderError, Request, Response
-from gridcast.models.settings import ModelSettings
 from gridcast.runs.settings import Settings
+from gridcast.runs.spending import Cap, Spend, Stop
 from gridcast.runs.trial import Usage
 from gridcast.runs.waiting import finish
 from gridcast.scoring.provenance.checker import Checked, check
@@ -28,37 +29,50 @@ class Entry(NamedTuple):
     usage: Usage
 
 
-def ready(settings: Settings) -> ModelSettings:
-    """The one model, once it is known to have a key."""
-    client.prepare(settings.models[0], check_key=True)
-    return settings.models[0]
+class Analyst:
+    """The settings' one model, under their cost cap. A missing key or price is refused at once."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.model = model = settings.models[0]
+        self._cap = Cap(Spend({model.label: client.prepare(model, check_key=True)}), settings.max_cost)
+        self._in_flight = asyncio.Semaphore(model.concurrency)
+
+    def ask(self, datasets: Sequence[Dataset]) -> tuple[list[Analysis], Usage]:
+        """An analysis of each, or of the first ones if the cap is reached."""
+        meter = Meter(self._send)
+        try:
+            analyses = finish(self._analyse(datasets, meter))
+        except ProviderError as error:
+            raise InputError(str(error)) from None
+        if not analyses:
+            raise InputError(f"the cost cap stopped the analyst before its first answer; {self._cap.spend}")
+        return analyses, Usage.of(meter.billed)
+
+    async def _analyse(self, datasets: Sequence[Dataset], meter: Meter) -> list[Analysis]:
+        if self._cap.max_cost is None:
+            return await asyncio.gather(*(analyse(each, meter) for each in datasets))
+        analyses = []
+        with suppress(Stop):
+            for each in datasets:  # in turn, so that the money is not spread over unfinished ones
+                analyses.append(await analyse(each, meter))
+        return analyses
+
+    async def _send(self, _: str, request: Request) -> tuple[Response, bool]:
+        async with self._in_flight, self._cap.call(self.model.label):
+            response = await client.send(self.model, request)
+            self._cap.spend.add(self.model.label, response)
+        return response, True
 
 
-def ask_analyst(datasets: Sequence[Dataset], model: ModelSettings) -> tuple[list[Analysis], Usage]:
-    async def work() -> tuple[list[Analysis], Usage]:
-        in_flight = asyncio.Semaphore(model.concurrency)
-
-        async def ask(_: str, request: Request) -> tuple[Response, bool]:
-            async with in_flight:
-                return await client.send(model, request), True
-
-        meter = Meter(ask)
-        return await asyncio.gather(*(analyse(each, meter) for each in datasets)), Usage.of(meter.billed)
-
-    try:
-        return finish(work())
-    except ProviderError as error:
-        raise InputError(str(error)) from None
-
-
-def run_suite(seeds: Sequence[int], model: ModelSettings) -> list[Entry]:
-    """The detectors' alarms taken as they come, and then the analyst on the same problems."""
+def run_suite(seeds: Sequence[int], analyst: Analyst) -> list[Entry]:
+    """The detectors' alarms taken as they come, and the analyst, on the problems that it finished."""
     problems = [problem(seed) for seed in seeds]
-    analyses, usage = ask_analyst([each.dataset for each in problems], model)
+    analyses, usage = analyst.ask([each.dataset for each in problems])
+    del problems[len(analyses) :]
     alone = [mark(_alarms(each.dataset), each.truth) for each in problems]
     marks = [mark(said.findings, each.truth) for said, each in zip(analyses, problems, strict=True)]
     numbers = [check(said.report, said.receipts) for said in analyses]
-    return [Entry(None, alone, [], Usage()), Entry(model.label, marks, numbers, usage)]
+    return [Entry(None, alone, [], Usage()), Entry(analyst.model.label, marks, numbers, usage)]
 
 
 def _alarms(dataset: Dataset) -> list[Finding]:

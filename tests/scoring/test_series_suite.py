@@ -1,6 +1,8 @@
-from gridcast.models.settings import ModelSettings
+import re
+
 from gridcast.report.analysis import suite_tables
-from gridcast.runs.analysing import run_suite
+from gridcast.runs.analysing import Analyst, run_suite
+from gridcast.runs.settings import gather
 from gridcast.scoring.series_suite import KINDS, mark, problem
 
 
@@ -26,9 +28,17 @@ def test_reporting_a_whole_series_or_the_wrong_one_finds_nothing():
 
 
 def test_the_suite_scores_the_detectors_and_marks_the_mock():
-    table, _ = suite_tables(run_suite(range(5), ModelSettings(name="mock")))
+    table, _ = suite_tables(run_suite(range(5), Analyst(gather())), 5)
     detectors, mock = table.rows
     assert detectors[1].total == 20
     assert detectors[1].value > 0.7
     assert mock[1:7] == detectors[1:7]
     assert "not a real model" in table.caveat
+
+
+def test_a_cost_cap_keeps_the_seeds_that_it_paid_for(gridcast):
+    status, out, _ = gridcast("series-suite", "--price", "10,10", "--max-cost", "0.2")
+    assert status == 0 and re.search(r"stopped it after [1-9] of 20 seeds", out)
+    assert 0.1 < float(re.search(r"cost: \$(\d\.\d+)", out)[1]) <= 0.2
+    status, _, error = gridcast("series-suite", "--price", "10,10", "--max-cost", "0")
+    assert status == 2 and "before its first answer" in error

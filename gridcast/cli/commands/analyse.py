@@ -11,6 +11,8 @@ app = typer.Typer()
 Model = Annotated[str, Option(help="A litellm name. The mock only repeats the detectors.")]
 ApiBase = Annotated[str | None, Option(help="The model's server.", metavar="URL")]
 ApiKeyEnv = Annotated[str | None, Option(help="The variable that holds the key.", metavar="NAME")]
+Price = Annotated[str | None, Option(help="Dollars for a million tokens.", metavar="INPUT,OUTPUT[,CACHED]")]
+MaxCost = Annotated[float | None, Option(help="Stop before the model has cost this.", metavar="USD")]
 Out = Annotated[Path | None, Option(help="A folder to write the tables to.", metavar="DIR")]
 
 
@@ -26,6 +28,8 @@ def analyse(
     model: Model = "mock",
     api_base: ApiBase = None,
     api_key_env: ApiKeyEnv = None,
+    price: Price = None,
+    max_cost: MaxCost = None,
     out: Out = None,
 ) -> None:
     """Find spike bursts, level shifts, frequency shifts and flatlines in your own series."""
@@ -34,15 +38,17 @@ def analyse(
     from gridcast.report.analysis import alarm_table, analyst_tables, draw
     from gridcast.report.table import export
     from gridcast.report.terminal import print_table
-    from gridcast.runs.analysing import ask_analyst, ready
+    from gridcast.runs.analysing import Analyst
     from gridcast.runs.settings import gather
 
-    settings = ready(gather(model=model, api_base=api_base, api_key_env=api_key_env))
+    analyst = Analyst(
+        gather(model=model, api_base=api_base, api_key_env=api_key_env, price=price, max_cost=max_cost)
+    )
     dataset, notes = load(file, Reading(time, column or (), by or (), dates, decimal))
     alarms, budget = ranked(dataset.signals), budget or BUDGET
     print_table(detected := alarm_table(dataset, alarms, budget, notes))
-    [analysis], usage = ask_analyst([dataset], settings)
-    for table in (tables := analyst_tables(dataset, analysis, settings.label, usage)):
+    [analysis], usage = analyst.ask([dataset])
+    for table in (tables := analyst_tables(dataset, analysis, analyst.model.label, usage)):
         print_table(table)
     if out:
         export([detected, *tables], out, "analysis")
@@ -58,17 +64,21 @@ def series_suite(
     model: Model = "mock",
     api_base: ApiBase = None,
     api_key_env: ApiKeyEnv = None,
+    price: Price = None,
+    max_cost: MaxCost = None,
     out: Out = None,
 ) -> None:
     """Score the analyst, and its detectors alone, on synthetic series with injected events."""
     from gridcast.report.analysis import suite_tables
     from gridcast.report.table import export
     from gridcast.report.terminal import print_table
-    from gridcast.runs.analysing import ready, run_suite
+    from gridcast.runs.analysing import Analyst, run_suite
     from gridcast.runs.settings import gather
 
-    settings = gather(seeds=seeds, model=model, api_base=api_base, api_key_env=api_key_env)
-    tables = suite_tables(run_suite(settings.seeds, ready(settings)))
+    settings = gather(
+        seeds=seeds, model=model, api_base=api_base, api_key_env=api_key_env, price=price, max_cost=max_cost
+    )
+    tables = suite_tables(run_suite(settings.seeds, Analyst(settings)), len(settings.seeds))
     for table in tables:
         print_table(table)
     if out:
