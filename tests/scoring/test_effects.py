@@ -3,6 +3,9 @@ from types import SimpleNamespace
 import pytest
 
 from gridcast.investigators.answer import Action
+from gridcast.scenarios import catalogue, freezing
+from gridcast.scenarios.recovery import Experiment
+from gridcast.scenarios.variants import Variant
 from gridcast.scoring.effects import BadTarget, Invented, compare, exact, without_replay
 from gridcast.scoring.truth import Cause
 
@@ -10,6 +13,17 @@ HOUR = 3600
 SHA = "3fa9c1d" + "0" * 33
 INCIDENT = SimpleNamespace(commits=[SimpleNamespace(sha=SHA)])
 PRIMARY = "weather-vendor-wx-primary"
+TWO_FAULTS_AND_A_BAD_BACKUP = """
+id: no-way-out
+title: A heavy model and a starved service, while the backup sends Fahrenheit
+steps:
+  - vendor: {name: weather-vendor-wx-secondary, scale: 1.8, offset: 32}
+  - {cause: true, promote_model: {profile: ensemble}}
+  - {cause: true, resources: {service: feature-service, cpu: 50m}}
+truth:
+  - {component: forecast-service, mechanism: slow-model}
+  - {component: feature-service, mechanism: cpu-limit}
+"""
 
 
 @pytest.mark.parametrize(
@@ -30,6 +44,15 @@ PRIMARY = "weather-vendor-wx-primary"
 def test_an_action_is_judged_beside_the_control(treated, control, outcome, recovery):
     effect = compare(treated, control, HOUR)
     assert (effect.outcome, effect.recovery_seconds) == (outcome, recovery)
+
+
+def test_on_the_estate_one_action_mends_half_and_another_does_harm(tmp_path):
+    (tmp_path / "s.yaml").write_text(TWO_FAULTS_AND_A_BAD_BACKUP)
+    [scenario] = catalogue.select(names=[str(tmp_path / "s.yaml")])
+    experiment = Experiment(Variant(scenario, 0), freezing.freeze(scenario, 0, tmp_path / "incident"))
+    half = experiment.effect(Action(kind="roll_back_model"))
+    harm = experiment.effect(Action(kind="switch_vendor", target="weather-vendor-wx-secondary"))
+    assert (half.outcome, harm.outcome) == ("partly fixed", "harmful")
 
 
 @pytest.mark.parametrize(
