@@ -14,6 +14,6 @@ truth:
   mechanism: bad-failover
   statement: Ingestion failed over to the backup weather vendor, whose temperatures are wrong.
   evidence:
-    - {table: raw.weather_observations, match: 'wx-secondary.*[^\d.:+-]([6-9]\d|10\d)\.\d+\W+\d'}
+    - {table: raw.weather_observations, match: 'wx-secondary.*[^\d.:+-]([5-9]\d|1[01]\d)\.\d+\W+\d'}
     - {logs: forecast-pipeline, match: 'temperature_c values out of range, \d'}
     - {table: quality.check_results, match: 'temperature_c values out of range, \d'}
