@@ -8,6 +8,8 @@ import yaml
 
 from gridcast.hosts.embedded.clock import VirtualLoop
 from gridcast.hosts.embedded.container import Cpu
+from gridcast.hosts.repository import container_of
+from gridcast.incident.reader import Incident
 from gridcast.scenarios import catalogue, freezing
 from gridcast.scenarios.protocol import NoAlert, StrayAlert
 from gridcast.scenarios.variants import Variant
@@ -56,6 +58,18 @@ def test_an_unplanned_fault_raises_a_fitting_alert(tmp_path, step, alert, compon
     incident = freeze(tmp_path, step)
     assert (alert, component) in [(each.name, each.component) for each in incident.alerts]
     assert any(logged in line.line for line in incident.logs)
+
+
+def test_objects_have_the_defaults_and_unready_addresses_that_the_api_server_gives(frozen):
+    objects = {(each["kind"], each["metadata"]["name"]): each for each in Incident(frozen("D")).objects}
+    container = container_of(objects["Deployment", "forecast-service"])
+    assert container["ports"] == [{"containerPort": 8080, "protocol": "TCP"}]
+    assert container["readinessProbe"] == {
+        "httpGet": {"path": "/healthz", "port": 8080, "scheme": "HTTP"},
+        **{"periodSeconds": 5, "timeoutSeconds": 3, "successThreshold": 1, "failureThreshold": 3},
+    }
+    [subset] = objects["Endpoints", "forecast-service"]["subsets"]
+    assert len(subset["addresses"]) == len(subset["notReadyAddresses"]) == 1
 
 
 def test_a_harmless_change_gives_no_incident(tmp_path):

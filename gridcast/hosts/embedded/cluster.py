@@ -3,6 +3,7 @@
 from copy import deepcopy
 from dataclasses import dataclass, field
 
+from gridcast.hosts.embedded import defaults
 from gridcast.hosts.embedded.kubelet import Pod, Program
 from gridcast.hosts.embedded.objects import NODE, Objects, reference
 from gridcast.hosts.host import RESTARTED_AT
@@ -43,21 +44,20 @@ class Cluster:
     def pods(self) -> list[Pod]:
         return [pod for sets in self._replica_sets.values() for each in sets for pod in each.pods]
 
-    def endpoints(self, service: Json) -> list[Pod]:
+    def selected_by(self, service: Json) -> list[Pod]:
         selector = service["spec"].get("selector", {}).items()
-        return [
-            pod for pod in self.pods() if pod.ready and selector <= pod.body["metadata"]["labels"].items()
-        ]
+        return [pod for pod in self.pods() if selector and selector <= pod.body["metadata"]["labels"].items()]
 
     def apply(self, manifests: list[Json]) -> None:
         for manifest in manifests:
+            defaults.fill_in(manifest)
             live = self._objects.get(manifest["kind"], manifest["metadata"]["name"])
             if live is None:
                 live = self._objects.create(manifest)
             elif "spec" in manifest:
                 self._update(live, manifest["spec"])
             if live["kind"] == "Service" and "clusterIP" not in live["spec"]:
-                live["spec"] |= {"type": "ClusterIP", "clusterIP": self._objects.address("10.96.0")}
+                live["spec"]["clusterIP"] = self._objects.address("10.96.0")
         self.reconcile()
 
     def restart(self, name: str) -> None:
@@ -84,7 +84,7 @@ class Cluster:
         wanted = deployment["spec"]["replicas"]
         *old, new = self._revisions(deployment)
         # A rolling update keeps old pods serving until new ones are ready.
-        rolling = deployment["spec"].get("strategy", {}).get("type") != "Recreate"
+        rolling = deployment["spec"]["strategy"]["type"] == "RollingUpdate"
         keep = max(0, wanted - new.ready) if rolling else 0
         for each in reversed(old):
             self._scale(deployment, each, min(keep, each.ready))
@@ -163,9 +163,12 @@ class Cluster:
         body = self._objects.get("Endpoints", metadata["name"]) or self._objects.create(
             {"apiVersion": "v1", "kind": "Endpoints", "metadata": metadata}
         )
-        addresses = [{"ip": pod.ip, "targetRef": reference(pod.body)} for pod in self.endpoints(service)]
+        subset: Json = {}
+        for pod in self.selected_by(service):
+            listed = subset.setdefault("addresses" if pod.ready else "notReadyAddresses", [])
+            listed.append({"ip": pod.ip, "targetRef": reference(pod.body)})
         ports = [{"port": port["targetPort"], "protocol": "TCP"} for port in service["spec"]["ports"]]
-        body["subsets"] = [{"addresses": addresses, "ports": ports}] if addresses else []
+        body["subsets"] = [subset | {"ports": ports}] if subset else []
 
 
 def _nonzero(counts: dict[str, int]) -> Json:

@@ -122,7 +122,7 @@ class Pod:
     async def _await_ready(self, container: Container) -> None:
         probe = self.spec.get("readinessProbe")
         while probe:
-            await asyncio.sleep(probe.get("periodSeconds", 10))
+            await asyncio.sleep(probe["periodSeconds"])
             if not (problem := await self._probe(container, probe)):
                 break
             self._event("Unhealthy", f"Readiness probe failed: {problem}", "Warning")
@@ -132,8 +132,8 @@ class Pod:
     async def _keep_alive(self, container: Container, probe: Json) -> None:
         await asyncio.sleep(probe.get("initialDelaySeconds", 0))
         failures = 0
-        while failures < probe.get("failureThreshold", 3):
-            await asyncio.sleep(probe.get("periodSeconds", 10))
+        while failures < probe["failureThreshold"]:
+            await asyncio.sleep(probe["periodSeconds"])
             problem = await self._probe(container, probe)
             failures = failures + 1 if problem else 0
             if problem:

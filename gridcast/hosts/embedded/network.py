@@ -23,7 +23,7 @@ class Network:
         if not service:
             raise OSError(-2, "Name or service not known")
         targets = [each["targetPort"] for each in service["spec"]["ports"] if each["port"] == port]
-        containers = [pod.container for pod in self._cluster.endpoints(service)]
+        containers = [pod.container for pod in self._cluster.selected_by(service) if pod.ready]
         listening = [each for each in containers if each and each.port in targets]
         if not listening:
             raise OSError(111, "Connection refused")
