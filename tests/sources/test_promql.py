@@ -78,6 +78,15 @@ def test_backticks_keep_their_backslashes():
     assert len(ENGINE.instant(r"errors{pod=~`\w+\Q-\E\d`}", END)) == 2
 
 
+@pytest.mark.parametrize("pattern", ["api-1|etl-1", "api|etl-1", "api-1|", "", "|"])
+@pytest.mark.parametrize("sign", ["=~", "!~"])
+def test_a_choice_of_words_matches_as_the_same_regex_in_brackets_does(pattern, sign):
+    plain, compiled = (
+        ENGINE.series([f'{{service=~".+", pod{sign}"{each}"}}']) for each in (pattern, f"({pattern})")
+    )
+    assert plain == compiled and 0 < len(plain) < 5
+
+
 def test_a_regex_that_would_backtrack_for_ever_is_answered():
     engine = Engine([counter("x", 1, path="a" * 200)])
     assert engine.instant('x{path=~"(a+)+b"}', END) == []

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
+from typing import TypeVar
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from gridcast.sources.promql.vectors import Floats, Ints, Lineage, Mask, Vector
 
 _WINDOW_COST = 4  # in samples, for the arrays that describe one window
 _BATCH = 500_000  # samples copied out of overlapping windows at a time
+
+ByStep = TypeVar("ByStep", Floats, Ints)
 
 
 @dataclass(slots=True)
@@ -97,7 +100,7 @@ class Windows:
     def sizes(self) -> Ints:
         return self.last - self.first + 1
 
-    def each(self, by_step: Floats | Ints) -> Floats | Ints:
+    def each(self, by_step: ByStep) -> ByStep:
         """Spread what has an entry a step over the windows."""
         return by_step[self.filled.nonzero()[1]]
 
