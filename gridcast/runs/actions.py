@@ -60,12 +60,11 @@ def were_replayed(run: Path | None) -> bool:
 async def replay(run: Run, settings: Settings, pool: Pool, progress: Progress) -> None:
     """The settings say where to find what the incidents were made from: scenario files, salt, weather."""
     folder, entries = run.folder.resolve(), run.manifest.incidents
-    variants, one_each = _variants(entries, settings), asyncio.Semaphore(max(len(pool), 1))
+    variants = _variants(entries, settings)
 
     async def one(id: str) -> None:
         earlier = {**(stored(settings.replay, id) if settings.replay else {}), **stored(folder, id)}
-        async with one_each:
-            effects = await pool.compute(partial(_effects, folder, id, variants.get(id), earlier))
+        effects = await pool.compute(partial(_effects, folder, id, variants.get(id), earlier))
         _journal(folder, id).write(Replayed(action=action, effect=each) for action, each in effects.items())
         progress.advance()
 

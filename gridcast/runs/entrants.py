@@ -7,7 +7,7 @@ import pandas as pd
 
 from gridcast.models.settings import MOCK
 from gridcast.runs.conditions import CLEAN
-from gridcast.runs.ledger import BORROWS
+from gridcast.runs.trial import BORROWS
 from gridcast.scoring.statistics import Rate, rate
 
 # These models answer by script: their numbers say nothing of any real model, and never vary.

@@ -3,8 +3,9 @@
 import asyncio
 import shutil
 from collections.abc import Iterator
-from contextlib import AsyncExitStack, contextmanager, suppress
+from contextlib import AsyncExitStack, contextmanager, nullcontext, suppress
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 from gridcast.errors import Finding, InputError
@@ -41,6 +42,9 @@ async def execute(plan: Plan, out: Path, progress: Progress) -> Run:
         with _noting_the_end(run):
             await _take_incidents(plan, run, here, progress)
             await history.prepare(run, settings.replay, here, progress)
+            # Now, because this process waits on the models and would otherwise pay for it at the end.
+            loading = asyncio.create_task(asyncio.to_thread(import_module, "gridcast.report.html"))
+            stack.push_async_callback(asyncio.wait, [loading])
             with _tallying(run, cap.spend):
                 await Schedule(run, there, cap, progress, plan.commands).run()
             if _replays_actions(plan, out):
@@ -97,11 +101,11 @@ def _open(plan: Plan, out: Path) -> Run:
 async def _take_incidents(plan: Plan, run: Run, pool: Pool, progress: Progress) -> None:
     manifest, prompts = run.manifest, intake.handed_texts()
     silent = {(each.scenario, each.seed): each for each in manifest.silent}
-    turn = asyncio.Semaphore(1 if any(source.exclusive for source in plan.sources) else max(len(pool), 1))
+    one_cluster = asyncio.Lock()
 
     async def take(source: intake.Source) -> None:
         entry = source.entry
-        async with turn:
+        async with one_cluster if source.exclusive else nullcontext():
             try:
                 if (entry.scenario, entry.seed) not in silent:
                     job = partial(intake.take, source, run.folder.resolve(), prompts)

@@ -85,14 +85,12 @@ async def _make(run: Run, pool: Pool, progress: Progress) -> list[Filed]:
     # A stored incident may have any seed.
     seed = max([SEED, *(entry.seed + 1 for entry in run.manifest.incidents)])
     variants = [Variant(scenario, seed) for scenario in catalogue.select(SUITE)]
-    one_each = asyncio.Semaphore(max(len(pool), 1))
 
     async def file(variant: Variant) -> Filed:
-        async with one_each:
-            try:
-                past = await pool.compute(partial(post_mortems.live_through, variant))
-            except Finding as finding:
-                raise InputError(f'in the suite "{SUITE}", {finding}') from None
+        try:
+            past = await pool.compute(partial(post_mortems.live_through, variant))
+        except Finding as finding:
+            raise InputError(f'in the suite "{SUITE}", {finding}') from None
         progress.advance()
         return Filed(past=past, mechanisms=tuple(cause.mechanism for cause in variant.script.truth))
 

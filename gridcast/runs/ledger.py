@@ -11,12 +11,9 @@ from gridcast.models.settings import MOCK, ModelSettings
 from gridcast.runs.folder import Run, StoredResponse, response_journal
 from gridcast.runs.intake import contents
 from gridcast.runs.spending import Cap, Stop
-from gridcast.runs.trial import TrialKey
+from gridcast.runs.trial import BORROWS, TrialKey
 from gridcast.runs.workers.link import Lost
 from gridcast.runs.workers.pool import Pool
-
-BORROWS = {"verified": "single-pass"}
-"""An investigator that re-examines another's answer shares its responses. All others sample their own."""
 
 FAILURES_IN_A_ROW = 20
 """After this many failed calls, each already retried, a provider is taken to be down."""

@@ -109,13 +109,13 @@ async def compute(run: Run, pool: Pool) -> Scored:
     """Score every incident whose trials are all stored, so that a run cut short is still balanced."""
     manifest = run.manifest
     labels = load(run.folder)
-    one_each = asyncio.Semaphore(max(len(pool), 1))
 
     async def scored(id: str) -> Scored:
         found = manifest.scanned.get(id, [])
         job = partial(_score, run.folder.resolve(), id, manifest.design, manifest.signatures, labels, found)
-        async with one_each:
-            return await pool.compute(job)
+        rows, leaks = await pool.compute(job)
+        # Here, because pyarrow imports pandas to make a table, and the workers need not.
+        return Scored(pa.Table.from_pylist(rows, SCHEMA), {id: leaks} if leaks else {})
 
     parts = await asyncio.gather(*(scored(entry.id) for entry in manifest.incidents))
     table = pa.concat_tables([SCHEMA.empty_table(), *(part.table for part in parts)])
@@ -139,7 +139,8 @@ def _score(
     signatures: Sequence[tuple[str, str]],
     labels: Mapping[str, bool],
     found: list[str],
-) -> Scored:
+) -> tuple[list[dict[str, Any]], list[str]]:
+    """An incident's rows, unless a trial is missing, and its leaks."""
     incident, truth = Incident(incident_folder(run, id)), Truth.beside(incident_folder(run, id))
     rows, leaks = {}, dict.fromkeys(found)
     effects, past = actions.stored(run, id), list(history.filed(run))
@@ -155,7 +156,7 @@ def _score(
     shared = vars(_about(incident, truth, signatures)) | {"leaked": bool(leaks)}
     planned = list(design.trials(id))
     whole = [shared | rows[key] for key in planned] if all(key in rows for key in planned) else []
-    return Scored(pa.Table.from_pylist(whole, SCHEMA), {id: sorted(leaks)} if leaks else {})
+    return whole, sorted(leaks)
 
 
 def _about(incident: Incident, truth: Truth, signatures: Sequence[tuple[str, str]]) -> IncidentColumns:

@@ -12,10 +12,10 @@ from gridcast.models.settings import MOCK
 from gridcast.runs.conditions import impairments
 from gridcast.runs.folder import Run, incident_folder, trial_journal
 from gridcast.runs.history import MEMORY, pasts
-from gridcast.runs.ledger import BORROWS, Ledger
+from gridcast.runs.ledger import Ledger
 from gridcast.runs.progress import Progress
 from gridcast.runs.spending import Cap, Stop
-from gridcast.runs.trial import Trial, TrialKey
+from gridcast.runs.trial import BORROWS, Trial, TrialKey
 from gridcast.runs.workers.link import Lost
 from gridcast.runs.workers.pool import Pool
 from gridcast.scoring.truth import Truth

@@ -9,6 +9,9 @@ from gridcast.investigators.answer import Answer
 from gridcast.models.response import Response
 from gridcast.tools.receipt import Receipt
 
+BORROWS = {"verified": "single-pass"}
+"""An investigator that re-examines another's answer shares its responses. All others sample their own."""
+
 
 class Usage(BaseModel, frozen=True):
     model_requests: int = 0

@@ -5,6 +5,7 @@
 
 import asyncio
 import os
+import threading
 import uuid
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -34,18 +35,30 @@ _SILENCE_SECONDS = 120
 
 class _Queues:
     def __init__(self, incoming: Queue, outgoing: Queue, silence: float | None = None) -> None:
-        self.incoming, self._outgoing, self._silence = incoming, outgoing, silence
+        self._outgoing = outgoing
+        self._arrived: asyncio.Queue[bytes] = asyncio.Queue()
+        loop = asyncio.get_running_loop()
 
-    def send_bytes(self, data: bytes) -> None:
-        self._outgoing.put(data)
+        def listen() -> None:
+            with suppress(Exception):  # Dask has many ways of saying that its scheduler or client has gone
+                while (data := incoming.get(timeout=silence)) != _GOODBYE:
+                    if data != _PING:
+                        loop.call_soon_threadsafe(self._arrived.put_nowait, bytes(data))
+            with suppress(RuntimeError):  # the loop has closed
+                loop.call_soon_threadsafe(self._arrived.put_nowait, _GOODBYE)
 
-    def recv_bytes(self) -> bytes:
-        with suppress(Exception):  # Dask has many ways of saying that its scheduler or client has gone
-            while (data := self.incoming.get(timeout=self._silence)) == _PING:
-                pass
-            if data != _GOODBYE:
-                return bytes(data)
-        raise EOFError
+        threading.Thread(target=listen, daemon=True).start()
+
+    def send(self, data: bytes) -> None:
+        try:
+            self._outgoing.put(data)
+        except OSError:
+            self._arrived.put_nowait(_GOODBYE)
+
+    async def receive(self) -> bytes:
+        if (data := await self._arrived.get()) == _GOODBYE:
+            raise EOFError
+        return data
 
 
 @asynccontextmanager
@@ -120,7 +133,7 @@ async def _keep_one(pool: Pool, client: Client, address: str) -> None:
 
 def _work(down: str, up: str, own_content: dict[str, bytes], prompts: str) -> None:
     async def serve(scratch: Path) -> None:
-        link = Link(channel)
+        link = Link(_Queues(Queue(down), Queue(up), _SILENCE_SECONDS))
         worker = Worker(link, scratch)
         try:
             await link.serve(Direct(worker))
@@ -128,7 +141,6 @@ def _work(down: str, up: str, own_content: dict[str, bytes], prompts: str) -> No
             worker.close()
 
     secede()  # it runs for as long as the run does, and must not hold one of the cluster's threads
-    channel = _Queues(Queue(down), Queue(up), _SILENCE_SECONDS)
     with TemporaryDirectory(prefix="gridcast-") as scratch:
         unpack(own_content, Path(scratch, "content"))
         os.environ[content.USER_FOLDER] = str(Path(scratch, "content")) if own_content else ""

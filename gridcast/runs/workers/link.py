@@ -2,7 +2,6 @@
 
 import asyncio
 import pickle
-import threading
 import traceback
 from contextlib import suppress
 from itertools import count
@@ -17,10 +16,10 @@ class Lost(Exception):
 
 
 class Channel(Protocol):
-    def send_bytes(self, data: bytes, /) -> None: ...
+    def send(self, data: bytes, /) -> None: ...
 
-    def recv_bytes(self) -> bytes:
-        """Blocks. Raises EOFError or OSError once the other end has gone."""
+    async def receive(self) -> bytes:
+        """Raises EOFError or OSError once the other end has gone."""
         ...
 
 
@@ -43,10 +42,10 @@ class Link:
         self._channel = channel
         self._ids = count()
         self._awaited: dict[int, asyncio.Future[Any]] = {}
-        self._lost = asyncio.Event()
+        self._lost = False
 
     async def call(self, method: str, *arguments: Any) -> Any:
-        if self._lost.is_set():
+        if self._lost:
             raise Lost
         id = next(self._ids)
         self._awaited[id] = asyncio.get_running_loop().create_future()
@@ -61,30 +60,19 @@ class Link:
 
     async def serve(self, target: Peer) -> None:
         """Answer the other end's calls from the target, until that end has gone."""
-        loop = asyncio.get_running_loop()
         answering: set[asyncio.Task[None]] = set()
-
-        def receive(data: bytes) -> None:
-            kind, id, payload = pickle.loads(data)
-            if kind == "call":
-                task = loop.create_task(self._answer(target, id, payload))
-                answering.add(task)
-                task.add_done_callback(answering.discard)
-            elif (future := self._awaited.get(id)) and not future.done():
-                future.set_result((kind, payload))
-
-        def listen() -> None:
-            with suppress(RuntimeError):  # the loop has closed
-                with suppress(EOFError, OSError):
-                    while True:
-                        loop.call_soon_threadsafe(receive, self._channel.recv_bytes())
-                loop.call_soon_threadsafe(self._lost.set)
-
-        threading.Thread(target=listen, daemon=True).start()
         try:
-            await self._lost.wait()
+            with suppress(EOFError, OSError):
+                while True:
+                    kind, id, payload = pickle.loads(await self._channel.receive())
+                    if kind == "call":
+                        task = asyncio.create_task(self._answer(target, id, payload))
+                        answering.add(task)
+                        task.add_done_callback(answering.discard)
+                    elif (future := self._awaited.get(id)) and not future.done():
+                        future.set_result((kind, payload))
         finally:
-            self._lost.set()
+            self._lost = True
             for task in answering:
                 task.cancel()
             for future in self._awaited.values():
@@ -102,8 +90,4 @@ class Link:
 
     def _send(self, kind: str, id: int, payload: object) -> None:
         # Wrapped apart, so that a payload which the other end cannot read fails its own call and hangs none.
-        data = pickle.dumps((kind, id, pickle.dumps(payload)))
-        try:
-            self._channel.send_bytes(data)
-        except OSError:
-            self._lost.set()
+        self._channel.send(pickle.dumps((kind, id, pickle.dumps(payload))))

@@ -16,7 +16,7 @@ Result = TypeVar("Result")
 
 
 class Pool:
-    def __init__(self) -> None:
+    def __init__(self, jobs_at_once: int = 1) -> None:
         self.desk = Direct(None)
         """Answers the workers' calls. Its target is set before they are given a trial."""
         self.trouble = ""
@@ -24,6 +24,7 @@ class Pool:
         self._load: dict[Peer, int] = {}
         self._homes: dict[str, dict[Hashable, Peer]] = {}
         self._staffed = asyncio.Event()
+        self._turns = asyncio.Semaphore(jobs_at_once)
 
     def __len__(self) -> int:
         return len(self._load)
@@ -41,13 +42,16 @@ class Pool:
             del self._load[link]
 
     async def compute(self, job: Callable[[], Result]) -> Result:
-        result: Result = await self.call("compute", job)
+        """Jobs wait their turn, since each takes a whole core and its share of memory."""
+        async with self._turns:
+            result: Result = await self.call("compute", job)
         return result
 
     async def compute_everywhere(self, job: Callable[[], Result]) -> Result:
         """Run a job once for each worker, which reaches them all while they are idle."""
         await self._least_busy()
-        return (await asyncio.gather(*(self.compute(job) for _ in self._load)))[0]
+        results: list[Result] = await asyncio.gather(*(self.call("compute", job) for _ in self._load))
+        return results[0]
 
     async def call(self, method: str, *arguments: Any, near: tuple[str, Hashable] | None = None) -> Any:
         """Calls `near` the same incident and part of it go to one worker, which has that incident open."""
