@@ -7,6 +7,7 @@ from gridcast.errors import InputError
 from gridcast.models import client
 from gridcast.models.settings import MOCK, ModelSettings
 from gridcast.report.table import Table
+from gridcast.runs.conditions import CLEAN
 from gridcast.runs.execute import execute
 from gridcast.runs.plan import Plan
 from gridcast.runs.progress import Progress
@@ -29,7 +30,7 @@ _METHOD = (
 
 def estimate(plan: Plan) -> Table:
     design = plan.manifest.design
-    trials = len(plan.sources) * design.repeats
+    trials = len(plan.sources) * design.repeats * len(design.conditions)
     prices = {model.label: client.prepare(model, check_key=False) for model in design.models}
     rehearsed = _rehearse(plan) if design.models else {}
     lines = {
@@ -81,9 +82,8 @@ def _rehearse(plan: Plan) -> dict[str, Usage]:
     """Each model investigator's usage on the first incident that raises an alert."""
     design = plan.manifest.design
     names = tuple(name for name in design.investigators if name not in design.without_model)
-    small = design.model_copy(
-        update={"investigators": names, "models": (ModelSettings(name=MOCK),), "repeats": 1}
-    )
+    once = {"repeats": 1, "conditions": (CLEAN,)}
+    small = design.model_copy(update={"investigators": names, "models": (ModelSettings(name=MOCK),), **once})
     settings = plan.settings.model_copy(
         update={"workers": 0, "cluster": None, "max_cost": None, "replay_actions": False}
     )

@@ -57,7 +57,7 @@ def make(settings: Settings) -> Plan:
         design, replay_of, silent = original.design, original.created_at, original.silent
     else:
         design, replay_of, silent = _design(settings, sources, investigators), None, []
-    if len(sources) * design.repeats * len(investigators) * max(len(design.models), 1) > MAX_TRIALS:
+    if len(sources) * sum(1 for _ in design.trials("any")) > MAX_TRIALS:
         raise InputError(f"more than the limit of {MAX_TRIALS:,} trials in one run")
     manifest = Manifest(
         created_at=datetime.now(UTC),

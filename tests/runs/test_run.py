@@ -236,3 +236,11 @@ def test_a_dry_run_calls_and_writes_nothing(tmp_path):
     assert not endpoint.requests and not (tmp_path / "run").exists()
     assert (priced[3], total[3], unpriced[-1], total[-1]) == ("10", "20", "unknown", "unknown")
     assert float(priced[-1].lstrip("$")) > 0
+
+
+def test_a_dry_run_counts_every_condition(tmp_path):
+    settings = {"incidents": stored_incidents(tmp_path), "investigators": "alert-only"}
+    [one, _], [two, _] = (
+        api.estimate(conditions=each, **settings).rows for each in ("clean", "clean,blackout")
+    )
+    assert (one[2:4], two[2:4]) == (["2", "2"], ["4", "4"])
