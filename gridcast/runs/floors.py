@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from operator import itemgetter
 from pathlib import PurePosixPath
 from typing import TypeVar
 
@@ -14,6 +15,8 @@ from gridcast.scoring.statistics import Rate, rate
 from gridcast.scoring.truth import Truth
 
 T = TypeVar("T")
+
+_PROMOTIONS, _SERVES_THE_MODEL = "ml.alias_history", "forecast-service"
 
 # A guess or a truth: each cause's component and mechanism. It is empty for no fault.
 Causes = frozenset[tuple[str, str]]
@@ -36,7 +39,7 @@ class Glance:
             seed=truth.seed,
             alerts=frozenset((alert.name, alert.component) for alert in incident.alerts),
             alerting=first.component if first else None,
-            changed=_last_deployed(incident),
+            changed=_last_changed(incident),
             causes=frozenset((cause.component, cause.mechanism) for cause in truth.causes),
         )
 
@@ -84,7 +87,7 @@ def floors(glances: Sequence[Glance]) -> list[Floor]:
         ),
         Floor(
             "latest change",
-            "blame the service deployed last",
+            "blame the service whose manifest or model changed last",
             None,
             hits(lambda each: _components(each.causes) == {each.changed}),
         ),
@@ -118,12 +121,17 @@ def _likeness(these: frozenset[T], those: frozenset[T]) -> float:
     return len(these & those) / (len(these | those) or 1)
 
 
-def _last_deployed(incident: Incident) -> str | None:
-    for commit in reversed(incident.commits):
-        for path in map(PurePosixPath, commit.files):
-            if path.parent.name == "deploy":
-                return path.stem
-    return None
+def _last_changed(incident: Incident) -> str | None:
+    changes = [
+        (commit.time, path.stem)
+        for commit in reversed(incident.commits)
+        for path in map(PurePosixPath, commit.files)
+        if path.parent.name == "deploy"
+    ]
+    if _PROMOTIONS in incident.table_names:
+        moves = incident.table(_PROMOTIONS)["changed_at"].to_pylist()
+        changes += [(moved.timestamp(), _SERVES_THE_MODEL) for moved in moves]
+    return max(changes, key=itemgetter(0))[1] if changes else None
 
 
 def _components(causes: Causes) -> frozenset[str]:

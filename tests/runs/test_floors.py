@@ -1,4 +1,8 @@
+import pytest
+
+from gridcast.incident.reader import Incident
 from gridcast.runs.floors import Glance, floors, floors_of
+from gridcast.scoring.truth import Truth
 from tests.report.made_runs import make_run
 
 
@@ -34,6 +38,11 @@ def test_the_lookup_falls_back_on_the_likest_alerts():
     incidents = [glance(0, "x", "api", "oom"), glance(0, "y", "db", "lock")]
     incidents += [glance(1, "xq", "api", "oom"), glance(1, "yq", "db", "lock")]
     assert counts(floors(incidents))["alert lookup"] == ["4/4", "4/4"]
+
+
+@pytest.mark.parametrize(("scenario", "changed"), [("E", "forecast-service"), ("J", "planning-api")])
+def test_the_latest_change_is_a_commit_or_a_promoted_model(frozen, scenario, changed):
+    assert Glance.at(Incident(frozen(scenario)), Truth.beside(frozen(scenario))).changed == changed
 
 
 def test_floors_read_the_incidents_of_the_headline(tmp_path):
