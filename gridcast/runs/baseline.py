@@ -1,6 +1,5 @@
 """What the gate keeps of a run: its verdicts, and digests of the evidence that should never change."""
 
-import json
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from datetime import datetime
@@ -9,7 +8,7 @@ from pathlib import Path
 from typing import Annotated
 
 import pandas as pd
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
 from gridcast.errors import InputError
 from gridcast.runs.entrants import (
@@ -21,7 +20,9 @@ from gridcast.runs.entrants import (
     wrong_conclusions,
 )
 from gridcast.runs.folder import Run
+from gridcast.runs.journal import replacing
 from gridcast.runs.trial import TrialKey
+from gridcast.runs.versioned import read_versioned
 from gridcast.tools.receipt import Receipt
 
 FORMAT_VERSION = 1
@@ -102,20 +103,7 @@ class Baseline(BaseModel, frozen=True):
             )
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path}: larger than the limit of {MAX_BYTES:,} bytes")
-        try:
-            data = json.loads(path.read_bytes())
-            if (version := data["format_version"]) > FORMAT_VERSION:
-                raise InputError(
-                    f"{path} is in format {version}, newer than this GridCast reads ({FORMAT_VERSION}); "
-                    "upgrade GridCast"
-                )
-            return cls.model_validate(data)
-        except ValidationError as error:
-            first = error.errors()[0]
-            problem = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
-        except (ValueError, KeyError, TypeError, RecursionError) as error:
-            problem = f"{type(error).__name__}: {error}"
-        raise InputError(f"{path} is not a baseline, or is damaged ({problem})")
+        return read_versioned(path, cls, FORMAT_VERSION)
 
     def save(self, path: Path) -> None:
         """A line a trial, so that a new baseline reads well as a diff. Repeats that agree are kept once."""
@@ -131,7 +119,8 @@ class Baseline(BaseModel, frozen=True):
             records.append(f'{record.model_dump_json(exclude={"trials"})[:-1]},"trials":[\n{lines}\n]}}')
         head = self.model_dump_json(exclude={"records"})[:-1]
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(head + ',"records":[\n' + ",\n".join(records) + "\n]}\n", encoding="utf-8")
+        with replacing(path) as draft:
+            draft.write_text(head + ',"records":[\n' + ",\n".join(records) + "\n]}\n", encoding="utf-8")
 
 
 def _outcomes(entrant: Entrant, rows: pd.DataFrame, digests: dict[TrialKey, dict[str, str]]) -> list[Outcome]:

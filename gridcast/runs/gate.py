@@ -86,6 +86,10 @@ def gate(
     notes = [
         f"{b.entrant} is held to the baseline's {a.entrant}." for a, b in pairs if a.entrant != b.entrant
     ]
+    notes += [
+        f"{name} was not sandboxed: nothing kept it from reading the truth."
+        for name in run.manifest.design.outside
+    ]
     if any(check.status == "fail" and check.criterion in _EXACT_TESTS for check in checks):
         notes.append(
             "If the change is meant, save a new baseline with --save. If an investigator varies from run "

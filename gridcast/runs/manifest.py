@@ -1,16 +1,16 @@
 """`run.json`: what a run was asked, what answered, and the hashes by which it is verified."""
 
-import json
 from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
 from gridcast.errors import InputError
 from gridcast.models.settings import ModelSettings
 from gridcast.runs.trial import TrialKey
+from gridcast.runs.versioned import read_versioned
 
 FORMAT_VERSION = 1
 MANIFEST = "run.json"
@@ -97,16 +97,4 @@ def read(folder: Path) -> Manifest:
     path = folder / MANIFEST
     if not path.is_file():
         raise InputError(f"{folder} is not a run: it has no {MANIFEST}")
-    try:
-        data = json.loads(path.read_bytes())
-        if data["format_version"] > FORMAT_VERSION:
-            raise InputError(
-                f"{folder} is in format {data['format_version']}, newer than this GridCast reads "
-                f"({FORMAT_VERSION}); upgrade GridCast"
-            )
-        return Manifest.model_validate(data)
-    except ValidationError as failure:
-        error = failure.errors()[0]
-        raise InputError(f"{path} is damaged: {'.'.join(map(str, error['loc']))}: {error['msg']}") from None
-    except (ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{path} is damaged: {error!r}") from None
+    return read_versioned(path, Manifest, FORMAT_VERSION)

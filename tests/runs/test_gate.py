@@ -138,6 +138,15 @@ def test_saving_replaces_nothing_but_a_baseline(tmp_path):
     assert (run.folder / "run.json").read_bytes() == before
 
 
+def test_the_summary_says_who_was_not_sandboxed(tmp_path):
+    run = make_run(tmp_path, {"rules": "G", "mine": "G"})
+    run.manifest.design = run.manifest.design.model_copy(update={"outside": ("mine",)})
+    run.save()
+    assert gridcast("gate", tmp_path, "--baseline", tmp_path)[0] == 0
+    summary = (tmp_path / "gate.md").read_text()
+    assert "mine was not sandboxed" in summary and summary.count("not sandboxed") == 1
+
+
 def test_hostile_text_stays_text(judge, tmp_path):
     _, output = judge({"rules": "G"}, {"rules": "E"}, output=HOSTILE)
     assert "\x1b" not in output and "[red]" in output
