@@ -145,16 +145,19 @@ def _read(path: Path) -> dict[str, Any]:
                 "api_base is empty; give a URL, or leave it out", "models", index, "api_base"
             )
     data = {name: getattr(settings, name) for name in settings.model_fields_set}
+
+    def placed(given: Path | str) -> Path:
+        return path.parent / os.path.expanduser(given)  # noqa: PTH111 (it never raises)
+
     for name in ("out", "replay", "weather"):
         if data.get(name):
-            data[name] = path.parent / data[name]
-    if settings.sdk and os.access(path.parent / settings.sdk, os.F_OK):
-        data["sdk"] = str((path.parent / settings.sdk).absolute())
+            data[name] = placed(data[name])
+    if settings.sdk and os.access(placed(settings.sdk), os.F_OK):
+        data["sdk"] = str(placed(settings.sdk).absolute())
     if settings.incidents:
-        data["incidents"] = [path.parent / each for each in settings.incidents]
+        data["incidents"] = list(map(placed, settings.incidents))
     if settings.scenarios:
         data["scenarios"] = [
-            path.parent / name if name.lower().endswith((".yaml", ".yml")) else name
-            for name in settings.scenarios
+            placed(name) if name.lower().endswith((".yaml", ".yml")) else name for name in settings.scenarios
         ]
     return data

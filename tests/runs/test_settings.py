@@ -59,6 +59,12 @@ def test_flags_override_an_experiment_file_whose_paths_are_its_own(tmp_path):
     ]
 
 
+def test_a_tilde_in_an_experiment_file_is_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    (tmp_path / "e.yaml").write_text("out: ~/runs/x\n")
+    assert gather(tmp_path / "e.yaml").out == tmp_path / "home/runs/x"
+
+
 def test_a_misspelt_key_in_an_experiment_file_is_given_with_its_line(tmp_path):
     (tmp_path / "e.yaml").write_text("models:\n  - name: a/b\n    concurency: 2\n")
     with pytest.raises(InputError, match=r'e.yaml:3: .*did you mean "concurrency"'):

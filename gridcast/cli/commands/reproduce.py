@@ -20,6 +20,9 @@ def reproduce(
     max_cost: Annotated[
         float | None, typer.Option(help="Stop before the run has cost this.", metavar="USD")
     ] = None,
+    price: Annotated[
+        str | None, typer.Option(help="Dollars for a million tokens.", metavar="INPUT,OUTPUT[,CACHED]")
+    ] = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Estimate calls, tokens and cost, and stop.")
     ] = False,
@@ -40,6 +43,7 @@ def reproduce(
         "seeds": seeds,
         "estate": estate,
         "max_cost": max_cost,
+        "price": price,
         "out": out,
     }
     if dry_run:
