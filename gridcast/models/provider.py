@@ -31,8 +31,8 @@ litellm.disable_hf_tokenizer_download = True
 # These need no key, or can find credentials outside the environment.
 _KEYLESS = ("ollama", "bedrock", "sagemaker", "vertex_ai")
 
-_lacking: dict[str, set[failures.Kind]] = defaultdict(set)
-"""What each model, by label, has turned out not to support."""
+_lacking: dict[tuple[str, str | None], set[failures.Kind]] = defaultdict(set)
+"""What each model, by label and server, has turned out not to support."""
 
 
 class _Unlogged(Logging):
@@ -82,7 +82,7 @@ async def send(model: ModelSettings, request: Request) -> Response:
     """One response, after retrying what is transient and working around what the model lacks."""
     notes: list[str] = []
     while True:
-        lacking = frozenset(_lacking[model.label])
+        lacking = frozenset(_lacking[model.label, model.api_base])
         try:
             return await _attempt(model, request, lacking, notes)
         except Exception as error:
@@ -93,7 +93,7 @@ async def send(model: ModelSettings, request: Request) -> Response:
         if kind == "refusal":
             raise Refusal(f"{model.label}: {cause}")
         if kind in ("no tools", "no structured output") and kind not in lacking:
-            _lacking[model.label].add(kind)
+            _lacking[model.label, model.api_base].add(kind)
             continue
         if kind != "transient" or len(notes) >= model.retries:
             raise ProviderError(f"{cause} (after {len(notes)} retries)" if notes else cause)

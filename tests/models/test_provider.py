@@ -182,6 +182,12 @@ def test_a_listed_model_is_priced_with_its_cache_and_asked_to_use_it():
     assert "cache_control" in json.dumps(sent[0]["messages"][-1])
 
 
+def test_writing_to_the_cache_is_billed_at_its_own_listed_price():
+    with talking_to(anthropic_message(cache_creation_input_tokens=4000), name=ANTHROPIC) as (turn, meter, _):
+        turn()
+    assert meter.billed[0].cost_usd == pytest.approx((1000 * 3 + 4000 * 3.75 + 100 * 15) / 1e6)
+
+
 @pytest.mark.parametrize(
     "text",
     [
