@@ -54,6 +54,7 @@ def test_one_click_reaches_the_trial(page):
     expect(page.locator("article h2")).to_have_text("rules, repeat 0")
     expect(page.locator(".truth")).to_contain_text("scaled-to-zero")
     expect(page.locator(".timeline b")).to_have_text(["The cause", "Alert", "Frozen"])
+    expect(page.locator("dt:text('Cited it') + dd")).to_have_text("yes")
     expect(page.locator("mark").first).to_contain_text("zero")
     expect(page.locator("svg .cause title")).to_have_text("planning-api: 1 result")
     page.locator(".hypothesis button").click()

@@ -140,14 +140,16 @@ function callList({ row, calls: issued }, calls, receipts) {
   ];
 }
 
-function verdicts(row) {
+function verdicts({ row, answer }) {
   const verdict = (ok, words) => [el("b", { class: ok ? "good" : "bad" }, ok ? "right" : "wrong"), words && `: ${words}`];
   const looked = row.evidence_in_prompt ? "handed over in a prompt" : row.looked ? "reached it" : "never reached it";
+  const lavish = answer?.hypotheses[0]?.citations.length > index.most_citations;
+  const cited = row.grounded ? "yes" : lavish ? `no: more than ${index.most_citations} citations do not count` : "no";
   return pairs([
     ["Component", verdict(row.component_ok, row.component_words)],
     ["Mechanism", verdict(row.mechanism_ok, row.mechanism_words)],
     row.looked !== null && ["Decisive evidence", looked],
-    row.looked && row.correct && ["Cited", row.grounded ? "yes" : `not in a list of ${index.most_citations} receipts or fewer`],
+    row.looked && row.correct && ["Cited it", cited],
     row.overruled && ["Overruled", "an imported label replaced the rubric's verdict"],
   ].filter(Boolean));
 }
@@ -178,7 +180,7 @@ function trialColumn(dossier, trial) {
         counted(row.input_tokens + row.output_tokens, "token"), cost, `${row.seconds.toFixed(2)} s`].join(" · ")),
       row.error && el("pre", {}, row.error)),
     el("div", {},
-      part("What decided the score", row.status === "ok" && verdicts(row)),
+      part("What decided the score", row.status === "ok" && verdicts(trial)),
       part("Hypotheses", answer?.hypotheses.map((each, rank) => hypothesis(each, rank, row, calls))),
       part("Proposed action", answer?.action && [
         el("p", {}, `${spaced(answer.action.kind)} ${answer.action.target}`),
