@@ -22,6 +22,11 @@ def aggregate(operator: str, vector: Vector, grouping: Grouping, parameter: Floa
     if len(vector.labels) == 1 and operator in ("sum", "avg", "min", "max"):
         return Vector([grouping.of(vector.labels[0])], vector.values, vector.present, vector.lineage)
     groups = list(rows_by_key(grouping.keys(vector.labels)).values())
+    labels = [grouping.of(vector.labels[rows[0]]) for rows in groups]
+    if len(groups) == 1 and operator in reducers.REDUCERS and vector.complete:
+        series, steps = vector.values.shape
+        values = reducers.REDUCERS[operator](vector.values.ravel("F"), np.full(steps, series))
+        return Vector(labels, values[None], vector.present[:1], vector.lineage_of(groups))
     members = vector.take(list(chain.from_iterable(groups)))
     present, firsts = members.present.T, [0, *accumulate(map(len, groups[:-1]))]
     counts = np.add.reduceat(present.astype(np.int64), firsts, axis=1)
@@ -33,7 +38,6 @@ def aggregate(operator: str, vector: Vector, grouping: Grouping, parameter: Floa
             values[filled] = reducers.REDUCERS[operator](*runs)
         else:
             values[filled] = reducers.quantile(*runs, parameter[filled.nonzero()[0]])
-    labels = [grouping.of(vector.labels[rows[0]]) for rows in groups]
     return Vector(labels, values.T, filled.T, vector.lineage_of(groups))
 
 

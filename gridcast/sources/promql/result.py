@@ -62,7 +62,13 @@ def format_value(value: float, *, exponent: bool = True) -> str:
 
 
 def _points(series: Series) -> list[list[float | str]]:
-    return [
-        [time / 1000 if time % 1000 else time // 1000, format_value(value)]
-        for time, value in zip(series.times.tolist(), series.values.tolist(), strict=True)
-    ]
+    pairs = zip(series.times.tolist(), _formatted(series.values.tolist()), strict=True)
+    return [[time / 1000 if time % 1000 else time // 1000, text] for time, text in pairs]
+
+
+def _formatted(values: list[float]) -> Iterable[str]:
+    """Ordinary numbers are written all at once, without a call for each."""
+    text = repr(values)
+    if len(values) < 2 or "e" in text or "n" in text:
+        return map(format_value, values)
+    return text[1:-1].replace(".0, ", ", ").removesuffix(".0").split(", ")

@@ -26,6 +26,11 @@ class Vector(NamedTuple):
     present: Mask
     lineage: list[Lineage]
 
+    @property
+    def complete(self) -> bool:
+        """Every series is present at every step."""
+        return bool(np.count_nonzero(self.present) == self.present.size)
+
     def take(self, rows: Sequence[int]) -> "Vector":
         if rows == list(range(len(self.labels))):
             return self
@@ -35,7 +40,7 @@ class Vector(NamedTuple):
     def where(self, present: Mask) -> "Vector":
         """With these samples only, and without the rows that are left empty."""
         vector = Vector(self.labels, self.values, present, self.lineage)
-        if np.count_nonzero(present) == present.size:
+        if vector.complete:
             return vector
         rows = np.nonzero(present.any(axis=1))[0]
         return vector if len(rows) == len(present) else vector.take(rows.tolist())
