@@ -1,6 +1,7 @@
 """Tables in the terminal."""
 
 import sys
+from typing import TYPE_CHECKING
 
 from rich import box
 from rich.console import Console
@@ -8,22 +9,28 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from gridcast.errors import Finding, InputError
-from gridcast.report.measurements import HEADLINES, measure
 from gridcast.report.table import Table, one_line
-from gridcast.runs import outcome
-from gridcast.runs.folder import RESULTS, Run
+
+# A run brings pandas with it, which commands that only print a table can do without.
+if TYPE_CHECKING:
+    from gridcast.runs.folder import Run
 
 _PROSE_WIDTH = 110
 _PIPE_WIDTH = 200
 
 
-def print_ladder(run: Run) -> None:
+def print_ladder(run: "Run") -> None:
+    from gridcast.report.measurements import HEADLINES, measure
+
     for table in measure(run, HEADLINES):
         print_table(table)
 
 
-def print_outcome(run: Run) -> None:
+def print_outcome(run: "Run") -> None:
     """Where the results are and what went wrong. Raises if the command should not exit 0."""
+    from gridcast.runs import outcome
+    from gridcast.runs.folder import RESULTS
+
     if len(run.results):
         print(f"\nResults: {run.folder / RESULTS}\nReport:  {run.folder / 'report.html'}")
     for remark in outcome.remarks(run):

@@ -6,7 +6,6 @@ from math import ceil, sqrt
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import betaincinv, ndtri, stdtrit
 
 from gridcast.errors import InputError
 
@@ -67,6 +66,8 @@ def rate(hits: ArrayLike, clusters: ArrayLike, errors: int = 0) -> Rate:
 
     Trials in a cluster may agree completely, and so few clusters cannot show that they do not.
     """
+    from scipy.special import betaincinv
+
     sums, sizes = _by_cluster(hits, clusters)
     if not sizes.size:
         return Rate(0, 0, 0.0, 1.0, errors)
@@ -99,6 +100,8 @@ def incidents_needed(margin: float, disagreement: float, tails: int) -> int:
     `disagreement` is the share of incidents on which two runs of one investigator differ. The false
     alarms are shared among `tails` one-sided tests.
     """
+    from scipy.special import ndtri
+
     changed = min(1.0, disagreement + margin)
     # Connor's formula for McNemar's test, with a continuity correction because ours is exact.
     spread = ndtri(1 - ALPHA / tails) * sqrt(changed) + ndtri(POWER) * sqrt(changed - margin**2)
@@ -123,6 +126,8 @@ def _by_cluster(values: ArrayLike, clusters: ArrayLike) -> tuple[Floats, Floats]
 
 def _bonett_price(sums: Floats, sizes: Floats) -> tuple[float, float]:
     """One cluster wholly gained and one wholly lost are added, so that agreement never reads as certainty."""
+    from scipy.special import stdtrit
+
     if len(sums) < 2:
         return -1.0, 1.0
     quantile, typical = stdtrit(len(sums) - 1, 1 - ALPHA / 2), sizes.mean()
