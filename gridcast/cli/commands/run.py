@@ -72,20 +72,16 @@ def run(
     cluster: Annotated[Text, _how("Run the trials on this Dask scheduler.", metavar="ADDRESS")] = None,
 ) -> None:
     """Freeze incidents, run investigators on them, and score their answers."""
+    from gridcast.report.terminal import print_ladder, print_outcome, print_table
     from gridcast.runs import api
 
     # Each flag is a setting of the same name.
     given = {name: value for name, value in context.params.items() if value not in (None, (), [])}
     del given["dry_run"]
     if dry_run:
-        from gridcast.report.terminal import print_table
-
         print_table(api.estimate(**given))
         return
     finished = api.run(progress=True, **given)
-    # Only now, so that the workers do not wait for pandas.
-    from gridcast.report.terminal import print_ladder, print_outcome
-
     if len(finished.results):
         print_ladder(finished)
     print_outcome(finished)
