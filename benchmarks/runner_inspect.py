@@ -1,18 +1,23 @@
 """200 agent trials of 11 calls against an instant provider, beside Inspect AI doing the same.
 
-Inspect is no dependency of ours. Give the Python of an environment that has `inspect-ai` and `openai`:
-    python benchmarks/runner_inspect.py /tmp/inspect/bin/python
+Inspect is no dependency of ours, so the first run installs it into a cached environment of its own. To use
+another, give its Python: `python benchmarks/runner_inspect.py PYTHON`.
 GridCast's tools query a real incident, and it scores and reports. Inspect's return a fixed text.
 """
 
 import os
+import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from _measuring import CALLS, Agent, gridcast, measure
+from uv import find_uv_bin
+
+from gridcast.content import cache_folder
 
 TRIALS, CONCURRENCY = 200, 20
+PEER = ("inspect-ai==0.3.299", "openai==3.77.0")
 
 INSPECT = """
 import sys
@@ -41,6 +46,18 @@ eval(task, model="openai-api/local/instant", model_base_url=url, max_connections
      log_dir=logs, display="none")
 """
 
+
+def installed_peer() -> Path:
+    """Compiled now, as pip compiled ours, so that the timed run does not pay for it."""
+    environment, uv = cache_folder() / "inspect-ai", (find_uv_bin(), "--quiet")
+    python = environment / "bin" / "python"
+    if not python.exists():
+        subprocess.run([*uv, "venv", "--no-project", "--python", sys.executable, environment], check=True)
+    subprocess.run([*uv, "pip", "install", "--compile-bytecode", "--python", python, *PEER], check=True)
+    return python
+
+
+peer = sys.argv[1] if sys.argv[1:] else installed_peer()
 with TemporaryDirectory() as scratch:
     gridcast("freeze", "J", "--out", incident := Path(scratch, "incident"))
     with Agent() as agent:
@@ -51,12 +68,9 @@ with TemporaryDirectory() as scratch:
         )
     assert len(agent.times) == TRIALS * CALLS, len(agent.times)
     print(f"GridCast, {TRIALS} trials of {CALLS} calls: {ours}")
-    if not sys.argv[1:]:
-        print("Inspect AI: not run; give the Python of an environment that has it")
-        sys.exit()
     os.environ["LOCAL_API_KEY"] = "no-key"
     with Agent() as agent:
-        theirs = measure(sys.argv[1], "-c", INSPECT, agent.url, Path(scratch, "logs"), TRIALS, CONCURRENCY)
+        theirs = measure(peer, "-c", INSPECT, agent.url, Path(scratch, "logs"), TRIALS, CONCURRENCY)
     assert len(agent.times) == TRIALS * CALLS, len(agent.times)
     print(f"Inspect AI: {theirs}")
     print(f"GridCast takes {ours.seconds / theirs.seconds:.2f} of its time (target 0.5)")
