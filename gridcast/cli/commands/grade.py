@@ -8,7 +8,7 @@ import typer
 app = typer.Typer()
 
 
-@app.command()
+@app.command(epilog="Example: gridcast grade answers.jsonl")
 def grade(
     answers: Annotated[Path, typer.Argument(help="JSON lines of {scenario, seed?, component, statement}.")],
 ) -> None:

@@ -12,7 +12,7 @@ app.add_typer(labels, name="labels")
 RunFolder = Annotated[Path, typer.Argument(help="A run's folder.")]
 
 
-@labels.command()
+@labels.command(epilog="Example: gridcast labels export runs/first --out sheet.csv")
 def export(
     run: RunFolder,
     out: Annotated[Path, typer.Option(help="The CSV file to write.")],
@@ -40,7 +40,7 @@ def export(
     print("Under `label`, write yes if the answer names the true component and mechanism, and no if not.")
 
 
-@labels.command("import")
+@labels.command("import", epilog="Example: gridcast labels import runs/first sheet.csv")
 def import_(
     run: RunFolder,
     sheet: Annotated[Path, typer.Argument(help="The labelled sheet: CSV, .xlsx or .ods.")],

@@ -8,7 +8,7 @@ import typer
 app = typer.Typer()
 
 
-@app.command()
+@app.command(epilog="Example: gridcast leaks runs/first")
 def leaks(folder: Annotated[Path, typer.Argument(help="A run's folder, or one incident's.")]) -> None:
     """Scan all that an investigator could read, and all that it did read, for the answer."""
     from gridcast.errors import Finding, InputError

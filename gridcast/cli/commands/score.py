@@ -8,7 +8,7 @@ import typer
 app = typer.Typer()
 
 
-@app.command()
+@app.command(epilog="Example: gridcast score runs/first")
 def score(
     run: Annotated[Path, typer.Argument(help="A run's folder.")],
     replay_actions: Annotated[

@@ -12,7 +12,7 @@ def _port(help: str) -> Any:
     return typer.Option(help=help, min=0, max=65535, show_default="any that is free")
 
 
-@app.command()
+@app.command(epilog="Example: gridcast serve incidents/first")
 def serve(
     incident: Annotated[Path, typer.Argument(help="An incident's folder.")],
     port: Annotated[int, _port("For MCP, Prometheus, Loki, Tempo, Prefect and Kubernetes.")] = 0,

@@ -10,7 +10,7 @@ app = typer.Typer()
 _MOST_SHOWN = 50
 
 
-@app.command()
+@app.command(epilog="Example: gridcast verify runs/first")
 def verify(run: Annotated[Path, typer.Argument(help="A run's folder.")]) -> None:
     """Check a run from its folder alone: rescore it, and find edited or missing trials. Writes nothing."""
     from gridcast.errors import Finding
