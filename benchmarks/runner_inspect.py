@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from _measuring import CALLS, Agent, gridcast, measure
 from uv import find_uv_bin
 
-from gridcast.content import cache_folder
+from gridcast.machine import cache_folder
 
 TRIALS, CONCURRENCY = 200, 20
 PEER = ("inspect-ai==0.3.299", "openai==3.77.0")

@@ -21,11 +21,6 @@ def user_folder() -> Path | None:
     return Path(name)
 
 
-def cache_folder() -> Path:
-    """For what can be made again, and is slow to."""
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "gridcast"
-
-
 def files(pattern: str) -> list[Path]:
     """Our files that match a pattern such as `scenarios/*.yaml`, followed by the user's."""
     return [path for root in (BUNDLED, user_folder()) if root for path in sorted(root.glob(pattern))]

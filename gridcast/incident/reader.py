@@ -87,7 +87,7 @@ class Incident:
 
     @cached_property
     def log_gaps(self) -> list[Gap]:
-        return [Gap(*gap) for gap in self._json("logs.json")["gaps"]] if "logs.json" in self.hashes else []
+        return [Gap(*gap) for gap in self._json("logs.json")["gaps"]]
 
     @cached_property
     def spans(self) -> list[Span]:

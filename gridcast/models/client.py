@@ -1,10 +1,16 @@
 """The one way to a model, real or mock."""
 
 import json
+from collections.abc import Sequence
 
 from gridcast.models import mock
 from gridcast.models.response import Request, Response, estimate_tokens
 from gridcast.models.settings import MOCK, ModelSettings, Price
+
+
+def modules(models: Sequence[ModelSettings]) -> list[str]:
+    """The slow imports that calling these models will take."""
+    return ["gridcast.models.provider"] if any(model.name != MOCK for model in models) else []
 
 
 def prepare(model: ModelSettings, check_key: bool) -> Price | None:

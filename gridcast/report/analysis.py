@@ -12,7 +12,7 @@ from gridcast.investigators.analysis.dataset import Dataset, Signal
 from gridcast.investigators.analysis.findings import Analysis
 from gridcast.report.table import Cell, Table, one_line
 from gridcast.report.tabulate import NOTHING, caveat, dollars
-from gridcast.runs.analysing import Entry
+from gridcast.runs.analysing import Standing
 from gridcast.runs.trial import Usage
 from gridcast.scoring.provenance.checker import SOUND, check
 from gridcast.scoring.series_suite import KINDS, MIN_OVERLAP
@@ -59,15 +59,15 @@ def analyst_tables(dataset: Dataset, analysis: Analysis, model: str, usage: Usag
     return tables
 
 
-def suite_tables(entries: Sequence[Entry], seeds: int) -> list[Table]:
+def suite_tables(standings: Sequence[Standing], seeds: int) -> list[Table]:
     scores: list[list[Cell]] = []
     kinds: list[list[Cell]] = []
-    for entry in entries:
-        name, marks = f"analyst ({entry.model})" if entry.model else "detectors alone", entry.marks
+    for standing in standings:
+        name, marks = f"analyst ({standing.model})" if standing.model else "detectors alone", standing.marks
         measures = [
             [getattr(each, measure) for each in marks] for measure in ("recalled", "typed", "precise")
         ]
-        sound = [[each.label in SOUND for each in report] for report in entry.numbers]
+        sound = [[each.label in SOUND for each in report] for report in standing.numbers]
         scores.append(
             [name, *(cell for each in measures for cell in (_rate(each), _spread(each))), _rate(sound)]
         )
@@ -89,11 +89,11 @@ def suite_tables(entries: Sequence[Entry], seeds: int) -> list[Table]:
         f"A reported event finds a true one when they share {MIN_OVERLAP:.0%} of their joint span, and finds "
         "one at most. Intervals are 95%, with a seed as one sample; SD is the deviation over seeds."
     )
-    done = len(entries[-1].marks)
+    done = len(standings[-1].marks)
     stopped = [f"The cost cap stopped it after {done} of {seeds} seeds."] * (done < seeds)
-    warning = caveat(entry.model for entry in entries)
+    warning = caveat(standing.model for standing in standings)
     return [
-        Table("Series suite", columns, scores, [note, *stopped, _spent(entries[-1].usage)], warning),
+        Table("Series suite", columns, scores, [note, *stopped, _spent(standings[-1].usage)], warning),
         Table("Recall by type", ["Entrant", *KINDS], kinds, caveat=warning),
     ]
 

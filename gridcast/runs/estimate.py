@@ -30,7 +30,7 @@ _METHOD = (
 
 def estimate(plan: Plan) -> Table:
     design = plan.manifest.design
-    trials = len(plan.sources) * design.repeats * len(design.conditions)
+    trials = len(plan.origins) * design.repeats * len(design.conditions)
     prices = {model.label: client.prepare(model, check_key=False) for model in design.models}
     rehearsed = _rehearse(plan) if design.models else {}
     lines = {
@@ -52,7 +52,7 @@ def estimate(plan: Plan) -> Table:
             )
     rows = [[*names, *_cells(trials, [usage])] for names, usage in lines.items()]
     return Table(
-        f"Estimate for {len(plan.sources)} incidents; nothing was written and no model was called",
+        f"Estimate for {len(plan.origins)} incidents; nothing was written and no model was called",
         ["investigator", "model", "trials", "calls", "input tokens", "output tokens", "cost"],
         [*rows, ["total", "", *_cells(trials * len(lines), list(lines.values()))]],
         [_METHOD],
@@ -87,10 +87,10 @@ def _rehearse(plan: Plan) -> dict[str, Usage]:
     settings = plan.settings.model_copy(
         update={"workers": 0, "cluster": None, "max_cost": None, "replay_actions": False}
     )
-    for source in plan.sources:
+    for origin in plan.origins:
         with TemporaryDirectory(prefix="gridcast-") as scratch:
             rehearsal = Plan(
-                settings, [source], plan.manifest.model_copy(update={"design": small}), plan.commands
+                settings, [origin], plan.manifest.model_copy(update={"design": small}), plan.commands
             )
             run = finish(execute(rehearsal, Path(scratch), Progress()))
             if usage := {trial.investigator: trial.usage for trial in run.trials()}:

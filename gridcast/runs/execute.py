@@ -9,6 +9,7 @@ from importlib import import_module
 from pathlib import Path
 
 from gridcast.errors import Finding, InputError
+from gridcast.machine import cores
 from gridcast.models import client
 from gridcast.models.settings import Price
 from gridcast.runs import actions, history, intake, results
@@ -29,12 +30,14 @@ async def execute(plan: Plan, out: Path, progress: Progress) -> Run:
     earlier = earlier_run(plan, out)
     async with AsyncExitStack() as stack:
         stack.callback(progress.end)
-        here = there = await stack.enter_async_context(local.start(_processes(plan)))
+        may_call = not (settings.replay or (earlier and _finished(earlier)))
+        modules = client.modules(plan.manifest.design.models) if may_call and not settings.cluster else ()
+        here = there = await stack.enter_async_context(local.start(_processes(plan), modules))
         if settings.cluster:
             from gridcast.runs.workers import cluster
 
             there = await stack.enter_async_context(cluster.start(settings.cluster))
-        prices = {} if settings.replay or (earlier and _finished(earlier)) else await _prices(plan, there)
+        prices = await _prices(plan, there) if may_call else {}
         cap = Cap(Spend(prices), settings.max_cost)
         out.mkdir(parents=True, exist_ok=True)
         stack.enter_context(locked(out))
@@ -61,8 +64,8 @@ def _processes(plan: Plan) -> int:
     if any(name.startswith("__main__:") for name in design.investigators):
         return 0  # no other process can import it
     if history.MEMORY in design.investigators:
-        return local.cores()  # for the history, however few the incidents
-    return min(local.cores(), len(plan.sources) * design.repeats)
+        return cores()  # for the history, however few the incidents
+    return min(cores(), len(plan.origins) * design.repeats)
 
 
 def _replays_actions(plan: Plan, out: Path) -> bool:
@@ -103,12 +106,12 @@ async def _take_incidents(plan: Plan, run: Run, pool: Pool, progress: Progress) 
     silent = {(each.scenario, each.seed): each for each in manifest.silent}
     one_cluster = asyncio.Lock()
 
-    async def take(source: intake.Source) -> None:
-        entry = source.entry
-        async with one_cluster if source.exclusive else nullcontext():
+    async def take(origin: intake.Origin) -> None:
+        entry = origin.entry
+        async with one_cluster if origin.exclusive else nullcontext():
             try:
                 if (entry.scenario, entry.seed) not in silent:
-                    job = partial(intake.take, source, run.folder.resolve(), prompts)
+                    job = partial(intake.take, origin, run.folder.resolve(), prompts)
                     manifest.scanned[entry.id] = await pool.compute(job)
             except Finding as finding:
                 silence = Silence(scenario=entry.scenario, seed=entry.seed, reason=str(finding))
@@ -121,9 +124,9 @@ async def _take_incidents(plan: Plan, run: Run, pool: Pool, progress: Progress) 
             _copy_responses(plan.settings.replay, run.folder, entry.id)
         progress.advance()
 
-    progress.begin("incidents", len(plan.sources))
-    await asyncio.gather(*map(take, plan.sources))
-    manifest.incidents = [source.entry for source in plan.sources if source.entry.id in manifest.scanned]
+    progress.begin("incidents", len(plan.origins))
+    await asyncio.gather(*map(take, plan.origins))
+    manifest.incidents = [origin.entry for origin in plan.origins if origin.entry.id in manifest.scanned]
     manifest.silent = [silent[key] for key in sorted(silent)]
     run.save()
 

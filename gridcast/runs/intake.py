@@ -30,7 +30,7 @@ SCRATCH = ".intake-"
 
 
 @dataclass(frozen=True)
-class Source:
+class Origin:
     entry: Entry
     digest: str
     estate: str
@@ -40,7 +40,7 @@ class Source:
     """It needs the machine's one cluster to itself."""
 
 
-def sources(settings: Settings) -> list[Source]:
+def origins(settings: Settings) -> list[Origin]:
     if settings.incidents:
         return stored(settings.incidents, settings.scenarios, settings.seeds)
     from gridcast.scenarios import catalogue, freezing
@@ -50,7 +50,7 @@ def sources(settings: Settings) -> list[Source]:
     estate, salt = settings.estate, settings.salt.get_secret_value()
     weather = open_meteo.read(settings.weather) if settings.weather else None
     return _distinct(
-        Source(
+        Origin(
             Entry(
                 id=(id := freezing.incident_id(scenario, seed, salt, estate, weather)),
                 scenario=scenario.id,
@@ -66,18 +66,18 @@ def sources(settings: Settings) -> list[Source]:
     )
 
 
-def stored(paths: Sequence[Path], scenarios: Sequence[str], seeds: Sequence[int]) -> list[Source]:
+def stored(paths: Sequence[Path], scenarios: Sequence[str], seeds: Sequence[int]) -> list[Origin]:
     """The incidents at these paths, narrowed to any scenarios and seeds that are named."""
     found = _distinct(_stored(folder) for path in paths for folder in folders(path))
-    held = {source.entry.scenario.lower(): source.entry.scenario for source in found}
+    held = {origin.entry.scenario.lower(): origin.entry.scenario for origin in found}
     for name in scenarios:
         if name.lower() not in held:
             raise InputError(f"among the stored incidents: {unknown('scenario', name, held.values())}")
     wanted = {name.lower() for name in scenarios} or held.keys()
-    found = [source for source in found if source.entry.scenario.lower() in wanted]
-    if missing := set(seeds) - {source.entry.seed for source in found}:
+    found = [origin for origin in found if origin.entry.scenario.lower() in wanted]
+    if missing := set(seeds) - {origin.entry.seed for origin in found}:
         raise InputError(f"none of the stored incidents has seed {min(missing)}")
-    return [source for source in found if not seeds or source.entry.seed in seeds]
+    return [origin for origin in found if not seeds or origin.entry.seed in seeds]
 
 
 def handed_texts() -> dict[str, str]:
@@ -90,15 +90,15 @@ def handed_texts() -> dict[str, str]:
     )
 
 
-def take(source: Source, run: Path, prompts: dict[str, str]) -> list[str]:
+def take(origin: Origin, run: Path, prompts: dict[str, str]) -> list[str]:
     """Put an incident into the run, unless it is there, and return the leaks in it."""
-    folder = incident_folder(run, source.entry.id)
+    folder = incident_folder(run, origin.entry.id)
     if not folder.exists():
         folder.parent.mkdir(exist_ok=True)
         # The folder moves in last, so that an incident which is there is whole and has its truth.
         with TemporaryDirectory(dir=folder.parent, prefix=SCRATCH) as scratch:
             draft = Path(scratch, folder.name)
-            source.write(draft)
+            origin.write(draft)
             Truth.path(draft).replace(Truth.path(folder))
             draft.replace(folder)
     return [str(leak) for leak in scan_incident(Incident(folder), Truth.beside(folder), prompts)]
@@ -132,7 +132,7 @@ def folders(path: Path) -> Iterator[Path]:
     yield from found
 
 
-def _stored(folder: Path) -> Source:
+def _stored(folder: Path) -> Origin:
     incident, truth = Incident(folder), Truth.beside(folder)
     incident.verify()
     try:
@@ -140,7 +140,7 @@ def _stored(folder: Path) -> Source:
     except ValidationError:
         raise InputError(f"{folder} is damaged: its id is not a plain name") from None
     digest = sha256(json.dumps([incident.id, incident.hashes]).encode()).hexdigest()
-    return Source(entry, digest, incident.host, partial(_copy, folder.resolve()))
+    return Origin(entry, digest, incident.host, partial(_copy, folder.resolve()))
 
 
 def _copy(folder: Path, out: Path) -> None:
@@ -148,9 +148,9 @@ def _copy(folder: Path, out: Path) -> None:
     shutil.copyfile(Truth.path(folder), Truth.path(out))
 
 
-def _distinct(candidates: Iterable[Source]) -> list[Source]:
-    found: dict[str, Source] = {}
-    for source in candidates:
-        if found.setdefault(source.entry.id, source).digest != source.digest:
-            raise InputError(f"two different incidents have the id {source.entry.id}; run them apart")
+def _distinct(candidates: Iterable[Origin]) -> list[Origin]:
+    found: dict[str, Origin] = {}
+    for origin in candidates:
+        if found.setdefault(origin.entry.id, origin).digest != origin.digest:
+            raise InputError(f"two different incidents have the id {origin.entry.id}; run them apart")
     return list(found.values())

@@ -31,7 +31,7 @@ _LIBRARIES = ("gridcast", "litellm", "duckdb", "numpy", "pyarrow", "pydantic")
 @dataclass(frozen=True)
 class Plan:
     settings: Settings
-    sources: list[intake.Source]
+    origins: list[intake.Origin]
     manifest: Manifest
     """As a new run would begin."""
     commands: dict[str, Program]
@@ -43,28 +43,28 @@ def make(settings: Settings) -> Plan:
     commands: dict[str, Program] = {**_commands(settings, original)}
     versions = {name: version(name) for name in _LIBRARIES} | {"python": platform.python_version()}
     if settings.replay and original:
-        sources = intake.stored([settings.replay], (), ())
+        origins = intake.stored([settings.replay], (), ())
         investigators = _investigators(original.design.investigators, commands)
     else:
         added = [*commands, *([] if settings.sdk is None else [SDK])]
         alone = added and "investigators" not in settings.model_fields_set
         investigators = _investigators([*(() if alone else settings.investigators), *added], commands)
-        sources = intake.sources(settings)
+        origins = intake.origins(settings)
     if SDK in (wanted := [each.name for each in investigators]):
         commands[SDK] = under_test = _sdk(settings, original)
         investigators, versions[SDK] = _investigators(wanted, commands), under_test.version
     if original:
         design, replay_of, silent = original.design, original.created_at, original.silent
     else:
-        design, replay_of, silent = _design(settings, sources, investigators), None, []
-    if len(sources) * sum(1 for _ in design.trials("any")) > MAX_TRIALS:
+        design, replay_of, silent = _design(settings, origins, investigators), None, []
+    if len(origins) * sum(1 for _ in design.trials("any")) > MAX_TRIALS:
         raise InputError(f"more than the limit of {MAX_TRIALS:,} trials in one run")
     manifest = Manifest(
         created_at=datetime.now(UTC),
         versions=versions,
         design=design,
         hashes={
-            "suite": _hash(sorted(source.digest for source in sources)),
+            "suite": _hash(sorted(origin.digest for origin in origins)),
             "prompts": prompts_hash(),
             "investigators": _hash(
                 sorted([*map(_outside_source, investigators), *(each.digest for each in commands.values())])
@@ -77,7 +77,7 @@ def make(settings: Settings) -> Plan:
             (check.hypothesis.causal_path[0], check.hypothesis.statement) for check in load_project().checks
         ],
     )
-    return Plan(settings, sources, manifest, commands)
+    return Plan(settings, origins, manifest, commands)
 
 
 def earlier_run(plan: Plan, out: Path) -> Run | None:
@@ -140,13 +140,13 @@ def _investigators(wanted: Iterable[str], commands: dict[str, Program]) -> list[
     return list(by_name.values())
 
 
-def _design(settings: Settings, sources: list[intake.Source], investigators: list[Investigator]) -> Design:
+def _design(settings: Settings, origins: list[intake.Origin], investigators: list[Investigator]) -> Design:
     salt = "" if settings.incidents else settings.salt.get_secret_value()
     return Design(
         suite=settings.suite or (None if settings.scenarios or settings.incidents else intake.DEFAULT_SUITE),
-        scenarios=tuple(dict.fromkeys(source.entry.scenario for source in sources)),
-        seeds=tuple(sorted({source.entry.seed for source in sources})),
-        estate=",".join(sorted({source.estate for source in sources})),
+        scenarios=tuple(dict.fromkeys(origin.entry.scenario for origin in origins)),
+        seeds=tuple(sorted({origin.entry.seed for origin in origins})),
+        estate=",".join(sorted({origin.estate for origin in origins})),
         salt_sha256=_hash([salt]) if salt else None,
         investigators=tuple(each.name for each in investigators),
         without_model=tuple(each.name for each in investigators if not each.uses_model),

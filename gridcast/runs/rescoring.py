@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from gridcast.errors import InputError
+from gridcast.machine import cores
 from gridcast.runs import actions, results
 from gridcast.runs.folder import RESULTS, Run, locked
 from gridcast.runs.progress import Progress
@@ -47,7 +48,7 @@ def rescore(folder: Path, replaying: Settings | None = None, progress: Progress 
 
 async def _replay_actions(run: Run, settings: Settings, progress: Progress) -> None:
     try:
-        async with local.start(min(local.cores(), len(run.manifest.incidents))) as pool:
+        async with local.start(min(cores(), len(run.manifest.incidents))) as pool:
             # Unsealed meanwhile, so that what was stored before a kill is not taken for an edit.
             run.manifest.files = {}
             run.save()
@@ -61,7 +62,7 @@ async def _replay_actions(run: Run, settings: Settings, progress: Progress) -> N
 def score_afresh(run: Run) -> results.Scored:
     async def compute() -> results.Scored:
         wanted = sum(1 for _ in run.manifest.planned()) // _TRIALS_FOR_A_PROCESS
-        count = min(local.cores(), wanted, len(run.manifest.incidents))
+        count = min(cores(), wanted, len(run.manifest.incidents))
         async with local.start(count if count > 1 else 0) as pool:
             return await results.compute(run, pool)
 

@@ -1,11 +1,11 @@
 """Checks many variants on all cores, and that twins open alike."""
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from multiprocessing import get_context
 
+from gridcast.machine import cores
 from gridcast.scenarios import catalogue
 from gridcast.scenarios.check import Failure, Verdict, check
 from gridcast.scenarios.variants import Variant
@@ -13,7 +13,7 @@ from gridcast.scenarios.variants import Variant
 
 def check_all(variants: Sequence[Variant], workers: int | None = None) -> Iterator[Verdict]:
     """In the order given, each as soon as it is known."""
-    workers = min(workers or os.cpu_count() or 1, len(variants))
+    workers = min(workers or cores(), len(variants))
     if workers == 1:
         yield from _with_twins(map(check, variants))
         return

@@ -7,7 +7,8 @@ import numpy as np
 
 from gridcast.estate.platform.zones import ZONES
 from gridcast.world.feeds import HISTORIAN, STATIONS, Fields, readings
-from gridcast.world.nature import DAY, Nature, Times
+from gridcast.world.nature import Nature, Times
+from gridcast.world.recording import DAY
 from gridcast.world.registry import registration
 
 FIRST_MODEL_VERSION = 14

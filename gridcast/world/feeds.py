@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from gridcast.estate.platform.forecaster import Matrix
-from gridcast.world.nature import HOUR, Nature, Times
+from gridcast.world.nature import Nature, Times
+from gridcast.world.recording import HOUR
 
 HISTORIAN = "grid-telemetry"
 FORECAST_HOURS = 30

@@ -8,11 +8,9 @@ from numpy.typing import NDArray
 
 from gridcast.estate.platform.forecaster import Matrix
 from gridcast.estate.platform.zones import TYPICAL_LOAD, ZONES
-from gridcast.world.recording import Recording
+from gridcast.world.recording import DAY, HOUR, Recording
 
 Times = NDArray[np.int64]  # Unix seconds. Every result has a row a zone and a column a time.
-
-HOUR, DAY = 3600, 86400
 
 
 def _by_zone(**values: float) -> Matrix:

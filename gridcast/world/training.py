@@ -12,7 +12,8 @@ from sklearn.ensemble import GradientBoostingRegressor
 from gridcast.estate.platform.forecaster import LOADS, Forecaster, Matrix
 from gridcast.estate.platform.zones import TYPICAL_LOAD
 from gridcast.world.feeds import STATIONS
-from gridcast.world.nature import DAY, HOUR, Nature, is_weekend
+from gridcast.world.nature import Nature, is_weekend
+from gridcast.world.recording import DAY, HOUR
 from gridcast.world.registry import PROFILES, TRAINED
 
 DEPTH, TREES = 4, 60

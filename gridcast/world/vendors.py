@@ -16,7 +16,8 @@ from gridcast.estate.platform.runtime import Clock, Row
 from gridcast.estate.platform.zones import ZONES
 from gridcast.world.behaviour import Behaviour
 from gridcast.world.feeds import HISTORIAN, STATIONS, Fields, readings
-from gridcast.world.nature import HOUR, Nature, Times
+from gridcast.world.nature import Nature, Times
+from gridcast.world.recording import HOUR
 
 LONGEST_EXPORT = 6 * HOUR
 QUOTA_SECONDS = 300

@@ -17,6 +17,7 @@ import yaml
 
 from gridcast.errors import InputError
 from gridcast.incident.records import NAMESPACE, Json
+from gridcast.machine import cache_folder
 
 try:
     import docker
@@ -44,8 +45,7 @@ class Cluster:
             self.docker = _docker_client()
         except docker.errors.DockerException as error:
             raise InputError(f"Docker is installed but does not answer; is it running? ({error})") from None
-        cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-        self.folder = cache / "gridcast" / "kind" / self.name
+        self.folder = cache_folder() / "kind" / self.name
         self.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
         self.kubeconfig = self.folder / "kubeconfig"
 

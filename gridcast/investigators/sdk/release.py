@@ -15,8 +15,8 @@ from filelock import FileLock
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
-from gridcast.content import cache_folder
 from gridcast.errors import InputError
+from gridcast.machine import cache_folder
 
 NAME = "lumis-sdk"
 DEFAULT = "0.1.0"

@@ -1,13 +1,19 @@
-"""Workers on this machine. They are plain subprocesses, so a script that calls `run` needs no main guard."""
+"""Workers on this machine.
+
+They are forked from a nursery, a fresh process that imports once what they all need. `multiprocessing` would
+import the caller's script again, which would then need a main guard.
+"""
 
 import asyncio
 import gc
 import os
+import signal
 import socket
 import subprocess
 import sys
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, closing, suppress
+from importlib import import_module
 
 from gridcast.runs.workers.link import Direct, Link
 from gridcast.runs.workers.pool import Pool
@@ -34,52 +40,81 @@ class _Stream:
         self._writer.transport.abort()
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+@asynccontextmanager
+async def start(count: int, modules: Sequence[str] = ()) -> AsyncIterator[Pool]:
+    """A pool of this many processes, with the modules imported. With none, one worker runs in this one."""
+    pool = Pool(max(count, 1))
+    if not count:
+        with closing(Worker(pool.desk)) as here:
+            pool.add(Direct(here))
+            yield pool
+        return
+    async with _nursery(modules) as orders:
+        keepers = [asyncio.create_task(_keep_one(pool, orders)) for _ in range(count)]
+        try:
+            while len(pool) < count:
+                for failed in (await asyncio.wait(keepers, timeout=0))[0]:
+                    failed.result()
+            yield pool
+        finally:
+            for keeper in keepers:
+                keeper.cancel()
+            await asyncio.gather(*keepers, return_exceptions=True)
 
 
 @asynccontextmanager
-async def start(count: int) -> AsyncIterator[Pool]:
-    """A pool of this many processes or, with none, of one worker in this process."""
-    pool = Pool(max(count, 1))
-    here = Worker(pool.desk)
-    if not count:
-        pool.add(Direct(here))
-    keepers = [asyncio.create_task(_keep_one(pool)) for _ in range(count)]
-    try:
-        while len(pool) < count:
-            for failed in (await asyncio.wait(keepers, timeout=0))[0]:
-                failed.result()
-        yield pool
-    finally:
-        here.close()
-        for keeper in keepers:
-            keeper.cancel()
-        await asyncio.gather(*keepers, return_exceptions=True)
-
-
-async def _keep_one(pool: Pool) -> None:
+async def _nursery(modules: Sequence[str]) -> AsyncIterator[socket.socket]:
+    """Each socket that is sent down this one gets a worker."""
     # One process a core already, so the numerical libraries' own threads would only compete.
     environment = {"OMP_NUM_THREADS": "1"} | os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-    while True:
-        ours, theirs = socket.socketpair()
-        with theirs:
-            stream = _Stream(*await asyncio.open_connection(sock=ours))
-            process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__, str(theirs.fileno())],
-                stdin=subprocess.DEVNULL,
-                pass_fds=[theirs.fileno()],
-                env=environment,
-                start_new_session=True,  # Ctrl-C must not cut off a call that is being paid for
-            )
+    ours, theirs = socket.socketpair()
+    with theirs:
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__, str(theirs.fileno()), *modules],
+            stdin=subprocess.DEVNULL,
+            pass_fds=[theirs.fileno()],
+            env=environment,
+            start_new_session=True,  # Ctrl-C must not cut off a call that is being paid for
+        )
+    try:
+        with ours:
+            yield ours
+    finally:
         try:
-            await pool.employ(Link(stream))
-        finally:
-            stream.close()
             with suppress(subprocess.TimeoutExpired):
                 await asyncio.to_thread(process.wait, _GRACE)
-            process.kill()
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
             process.wait()
+
+
+async def _keep_one(pool: Pool, orders: socket.socket) -> None:
+    while True:
+        ours, theirs = socket.socketpair()
+        with theirs, closing(_Stream(*await asyncio.open_connection(sock=ours))) as stream:
+            socket.send_fds(orders, [b"w"], [theirs.fileno()])
+            theirs.close()
+            await pool.employ(Link(stream))
+
+
+def _fork_workers(orders: socket.socket, modules: Sequence[str]) -> None:
+    gc.disable()
+    # On macOS, a child crashes in any system library that its parent has used, as litellm does for proxies.
+    for name in modules if sys.platform == "linux" else ():
+        import_module(name)
+    gc.freeze()  # or the collector would make each worker copy the pages that they share
+    gc.set_threshold(50_000)  # calls make many objects, and little garbage that needs the collector
+    gc.enable()
+    while descriptors := socket.recv_fds(orders, 1, 1)[1]:
+        if not os.fork():
+            orders.close()
+            asyncio.run(_work(descriptors[0]))
+        os.close(descriptors[0])
+    with suppress(ChildProcessError):
+        while True:
+            os.wait()
+    os._exit(0)  # without taking the modules apart
 
 
 async def _work(descriptor: int) -> None:
@@ -92,6 +127,4 @@ async def _work(descriptor: int) -> None:
 
 
 if __name__ == "__main__":
-    # litellm's import and calls make many objects, and little garbage that needs the cycle collector.
-    gc.set_threshold(50_000)
-    asyncio.run(_work(int(sys.argv[1])))
+    _fork_workers(socket.socket(fileno=int(sys.argv[1])), sys.argv[2:])
