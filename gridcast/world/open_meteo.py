@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from itertools import groupby
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
@@ -28,6 +28,7 @@ _POSITIONS = {"accra": (5.6, -0.2), "kumasi": (6.7, -1.6), "takoradi": (4.9, -1.
 _HOW = "download hourly temperature_2m and relative_humidity_2m from Open-Meteo, as CSV or JSON"
 _NOT_HOURLY = f"it has no hourly temperature_2m; {_HOW}"
 _BLANK = ("", "nan", "null", "none")
+_ZONED = r":\d\d(?:\.\d+)? ?(?:Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)$"
 # Room for the vendors' own error, so that real weather alone never fails the pipeline's range check.
 _MARGIN_C = 2
 
@@ -48,9 +49,9 @@ def read(path: Path) -> Recording:
         places = list(_json(text) if text.lstrip().startswith(("{", "[")) else _csv(text))
         if not places:
             raise ValueError(_NOT_HOURLY)
-        return _recording(
-            [_readings(min(places, key=lambda place: _distance(place, zone))) for zone in ZONES]
-        )
+        nearest = [np.argmin([_distance(place, zone) for place in places]) for zone in ZONES]
+        readings = {at: _readings(places[at]) for at in set(nearest)}
+        return _recording([readings[at] for at in nearest])
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError:
@@ -124,8 +125,10 @@ def _readings(place: _Place) -> Matrix:
     if not abs(offset) < DAY:
         raise ValueError("utc_offset_seconds must be a number of seconds, as in 0 or 3600")
     rows = [
-        (_seconds(time, offset), _number(temperature, f"at {time}"), _number(humidity, f"at {time}"))
-        for time, temperature, humidity in zip(times, temperatures, humidities, strict=True)
+        (second, _number(temperature, f"at {time}"), _number(humidity, f"at {time}"))
+        for time, second, temperature, humidity in zip(
+            times, _seconds(times, offset), temperatures, humidities, strict=True
+        )
     ]
     readings = np.array(sorted({row for row in rows if not math.isnan(sum(row))})).reshape(-1, 3).T
     if not np.diff(readings[0]).all():
@@ -144,17 +147,28 @@ def _number(value: Any, where: str) -> float:
         raise ValueError(f'{where}: "{text:.40}" is not a number') from None
 
 
-def _seconds(time: Any, offset: float) -> float:
-    """Unix times are in UTC. Others are in the zone that the export was asked for."""
-    if re.fullmatch(r"-?\d{9,10}", text := str(time)):
-        return int(text)
-    try:
-        parsed = datetime.fromisoformat(text.upper())
-    except ValueError:
-        raise ValueError(
-            f'"{text:.40}" is not a time such as 2024-03-01T14:00; use the file as downloaded'
-        ) from None
-    return parsed.timestamp() if parsed.tzinfo else parsed.replace(tzinfo=UTC).timestamp() - offset
+def _seconds(times: Sequence[Any], offset: float) -> list[float]:
+    """Unix times are in UTC. Others are in the zone that the export was asked for, unless they name one."""
+    import pandas as pd  # Here, because most commands that import this module are given no weather.
+
+    from gridcast.tabular import cells
+
+    texts = pd.Series(times, dtype=str).str.upper()
+    if texts.str.fullmatch(r"-?\d{9,10}").all():
+        return list(texts.astype(float))
+    readings, problems = set(), []
+    for order in get_args(cells.DateOrder):
+        try:
+            readings.add(tuple(cells.times(texts, order) / 1000 - offset * ~texts.str.contains(_ZONED)))
+        except ValueError as error:
+            problems.append(str(error).partition(": ")[2])
+    if not readings:
+        raise ValueError(f"{problems[0]}; use the file as downloaded")
+    # The hours follow one another, so of a spreadsheet's 01/03 and 02/03 the closer reading is meant.
+    best, *others = sorted(readings, key=np.ptp)
+    if others and np.ptp(others[0]) == np.ptp(best):
+        raise ValueError(f'"{times[0]}" can be read in more than one order; use the file as downloaded')
+    return list(best)
 
 
 def _recording(zones: list[Matrix]) -> Recording:

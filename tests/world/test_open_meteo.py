@@ -28,6 +28,11 @@ def as_csv(rows, offset=0, unit="°C"):
     return head + "".join(f"{time},{temperature},{humidity}\n" for time, temperature, humidity in rows)
 
 
+def dated(spelling, days=2, offset=0):
+    rows = ((f"{datetime.fromisoformat(time):{spelling}}", *rest) for time, *rest in hours(days))
+    return as_csv(rows, offset)
+
+
 def as_json(rows, latitude=5.6):
     names = ("time", "temperature_2m", "relative_humidity_2m")
     hourly = dict(zip(names, zip(*rows, strict=True), strict=True))
@@ -58,6 +63,10 @@ SAME = {
         ((time, round(each * 1.8 + 32, 2), rest) for time, each, rest in hours()), unit="°F"
     ),
     "unix time": as_csv((int(START.timestamp()) + 3600 * at, *row[1:]) for at, row in enumerate(hours())),
+    "times that name their zone": dated("%Y-%m-%dT%H:%M+00:00", offset=7200),
+    "day first": dated("%d/%m/%Y %H:%M"),
+    "month first": dated("%m/%d/%y %I:%M %p"),
+    "the month's name": dated("%d %b %Y %H:%M"),
     "blank hours at the end": PLAIN + "2024-03-03T00:00,NaN,NaN\n2024-03-03T01:00,,\n",
     "daily values too": PLAIN + "\ntime,temperature_2m_max (°C)\n2024-03-01,32.1\n",
     "quarter hours too": PLAIN.replace(
@@ -110,7 +119,8 @@ def test_each_zone_takes_the_nearest_place(read):
             "missing after 2024-03-01 10:00",
         ),
         (as_csv(hours(mean=4)), "download a warmer place"),
-        (PLAIN.replace("2024-03-01T05:00", "01/03/2024 05:00"), '"01/03/2024 05:00" is not a time'),
+        (PLAIN.replace("2024-03-01T05:00", "2024-03-41T05:00"), '"2024-03-41T05:00" is not a time'),
+        (dated("%d/%m/%Y %H:%M", days=1), '"01/03/2024 00:00" can be read in more than one order'),
         (PLAIN + "2024-03-03T00:00,warm,70\n", '"warm" is not a number'),
         (PLAIN + "2024-03-01T00:00,30,70\n", "given twice"),
         ('{"error": true, "reason": "Latitude must be in range"}', "Latitude must be in range"),
