@@ -1,4 +1,4 @@
-"""Memory over 10,000 trials, and the time to rescore that many."""
+"""Memory over 10,000 trials, and the time to rescore, verify and scan that many."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -42,3 +42,5 @@ with TemporaryDirectory() as scratch:
     multiply(run, -(-TRIALS // len(run.results)))
     rescoring = gridcast("score", ladder)
     print(f"rescoring {len(Run(ladder).results):,} ladder trials: {rescoring}; target 10 s")
+    for command in ("verify", "leaks"):
+        print(f"gridcast {command} on them: {gridcast(command, ladder)}")
