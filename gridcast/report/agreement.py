@@ -1,6 +1,7 @@
 """Whether the two hosts agree: the alerts, each signature's finding, and the decisive figures."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -19,6 +20,7 @@ from gridcast.scenarios import catalogue, experiments, freezing
 from gridcast.scenarios.protocol import play
 from gridcast.scenarios.variants import Variant
 from gridcast.scoring.truth import Truth
+from gridcast.sources.errors import QueryError
 from gridcast.sources.stores import Stores
 from gridcast.tools.toolbox import Toolbox
 from gridcast.world.recording import Recording
@@ -88,8 +90,10 @@ def read(incident: Incident) -> Reading:
         case = open_case(Toolbox(stores))
         evidence = checked.open_evidence(case)
         collect(evidence, in_prompt=False)
-        numeric = [each for each in case.project.queries if each.provider != "tempo"]
-        facts = {each.id: providers.run(each, stores, case.project.sources).values for each in numeric}
+        facts = {}
+        for query in (each for each in case.project.queries if each.provider != "tempo"):
+            with suppress(QueryError):  # The scenario may have taken its store down.
+                facts[query.id] = providers.run(query, stores, case.project.sources).values
     return Reading(
         frozenset(f"{each.name}@{each.component}" for each in incident.alerts),
         dict(triage(evidence).findings),

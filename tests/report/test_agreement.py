@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from gridcast.errors import Finding, InputError
+from gridcast.incident.reader import Incident
 from gridcast.report import agreement
 from gridcast.report.agreement import Pair, Reading
 from gridcast.scoring.truth import Truth
@@ -46,3 +47,9 @@ def test_an_incident_is_compared_with_its_twin_and_only_if_it_is_from_kind(froze
     [pair] = agreement.pairs([copy])
     assert pair.kind == pair.embedded and pair.kind.findings["forecast-out-of-memory"] == "match"
     assert "forecast-oom-kills 1 / 1" in map(str, pair.figures)
+
+
+def test_a_store_that_is_down_costs_only_its_own_figures(frozen):
+    figures = agreement.read(Incident(frozen("blind-spot"))).figures
+    assert "feature-build-statements" in figures
+    assert not [query for query in figures if query.endswith("-logs")]
