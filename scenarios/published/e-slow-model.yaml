@@ -11,8 +11,8 @@ truth:
   statement: The production alias was moved to a much heavier model, and inference now takes seconds.
   evidence:
     - {table: ml.models, match: ensemble}
-    - {table: ml.alias_history, match: '\b15\b'}
-    - {table: ml.model_aliases, match: '\b15\b'}
+    - {table: ml.alias_history, match: '(^|[^\w.:-])15($|[^\w.:-])'}
+    - {table: ml.model_aliases, match: '(^|[^\w.:-])15($|[^\w.:-])'}
     - {logs: forecast-service, match: '(model loaded|loading model)\W+version\W+15\b'}
     - {series: forecast_model_reloads_total}
     - {series: 'forecast_model_info{version="15"}'}
