@@ -10,6 +10,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from gridcast.machine import collect_seldom
 from gridcast.scenarios import catalogue, freezing
 from gridcast.scenarios.scenario import Scenario
 
@@ -37,7 +38,7 @@ def main() -> None:
     scenarios = catalogue.select("all")
     count = int(sys.argv[1]) if sys.argv[1:] else len(scenarios)
     started = time.perf_counter()
-    with ProcessPoolExecutor(WORKERS) as pool:
+    with ProcessPoolExecutor(WORKERS, initializer=collect_seldom) as pool:  # as in a run's workers
         done = list(pool.map(freeze, islice(product(range(1, count + 1), scenarios), count)))
     minutes = (time.perf_counter() - started) / count * 1000 / 60
     cpu_minutes = sum(each.cpu_seconds for each in done) / count * 1000 / 60 / WORKERS

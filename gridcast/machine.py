@@ -1,5 +1,6 @@
-"""What this machine offers a command."""
+"""What this machine offers a command, and how our own processes use it."""
 
+import gc
 import os
 from pathlib import Path
 
@@ -11,3 +12,8 @@ def cores() -> int:
 def cache_folder() -> Path:
     """For what can be made again, and is slow to."""
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute() / "gridcast"
+
+
+def collect_seldom() -> None:
+    """Imports, freezes and calls make many objects and few cycles. Looking for them takes a tenth longer."""
+    gc.set_threshold(50_000)

@@ -15,6 +15,7 @@ import typer
 from gridcast.cli import commands
 from gridcast.content import USER_FOLDER
 from gridcast.errors import Finding, InputError
+from gridcast.machine import collect_seldom
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for module in pkgutil.iter_modules(commands.__path__):
@@ -33,9 +34,8 @@ def _options(
 
 
 def main() -> None:
-    # Collecting garbage during the imports and at exit would take a fifth of a short command's time.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
+    collect_seldom()
+    atexit.register(gc.freeze)  # Nothing needs collecting at exit.
     # A name that the terminal's encoding lacks must not end a command with the status of a finding.
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

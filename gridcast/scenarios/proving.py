@@ -5,7 +5,7 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from multiprocessing import get_context
 
-from gridcast.machine import cores
+from gridcast.machine import collect_seldom, cores
 from gridcast.scenarios import catalogue
 from gridcast.scenarios.check import Failure, Verdict, check
 from gridcast.scenarios.variants import Variant
@@ -17,7 +17,7 @@ def check_all(variants: Sequence[Variant], workers: int | None = None) -> Iterat
     if workers == 1:
         yield from _with_twins(map(check, variants))
         return
-    pool = ProcessPoolExecutor(workers, get_context("spawn"))
+    pool = ProcessPoolExecutor(workers, get_context("spawn"), collect_seldom)
     try:
         yield from _with_twins(pool.map(check, variants))
     finally:

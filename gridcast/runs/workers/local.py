@@ -15,6 +15,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, closing, suppress
 from importlib import import_module
 
+from gridcast.machine import collect_seldom
 from gridcast.runs.workers.link import Direct, Link
 from gridcast.runs.workers.pool import Pool
 from gridcast.runs.workers.worker import Worker
@@ -104,7 +105,7 @@ def _fork_workers(orders: socket.socket, modules: Sequence[str]) -> None:
     for name in modules if sys.platform == "linux" else ():
         import_module(name)
     gc.freeze()  # or the collector would make each worker copy the pages that they share
-    gc.set_threshold(50_000)  # calls make many objects, and little garbage that needs the collector
+    collect_seldom()
     gc.enable()
     while descriptors := socket.recv_fds(orders, 1, 1)[1]:
         if not os.fork():

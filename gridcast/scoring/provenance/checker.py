@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import permutations
 from typing import Literal, NamedTuple, get_args
 
@@ -110,8 +110,15 @@ def _shows(receipt: Receipt, claim: Quantity) -> bool:
         line = output[output.rfind("\n", 0, at) + 1 :].partition("\n")[0]
         if _among(claim, _index(line)):
             return True
-    windows = re.findall(r"\b\d+[smhd]\b", str(receipt.arguments)) if claim.unit else []
-    return _among(claim, _index(output)) or _among(claim, _index(" ".join(windows)))
+    if _among(claim, _index(output)):
+        return True
+    windows = _windows(str(receipt.arguments)) if claim.unit else ""
+    return bool(windows) and _among(claim, _index(windows))
+
+
+@lru_cache(maxsize=4096)
+def _windows(arguments: str) -> str:
+    return " ".join(re.findall(r"\b\d+[smhd]\b", arguments))
 
 
 @lru_cache(maxsize=4096)
@@ -127,12 +134,17 @@ def _index(text: str) -> dict[str | None, list[float]]:
 def _among(claim: Quantity, index: dict[str | None, list[float]]) -> bool:
     if not claim.unit:
         return _between(index.get(None, []), claim, [1]) or _between(index.get("", []), claim, [1])
-    scales = [factor / stored for factor in claim.factors for stored in STORED_AS[claim.dimension]]
-    if claim.dimension:
-        return _between(index.get(claim.dimension, []), claim, claim.factors) or _between(
-            index.get("", []), claim, [1, *scales]
-        )
-    return any(_between(values, claim, claim.factors) for key, values in index.items() if key is not None)
+    dimension, factors = claim.dimension, claim.factors
+    if dimension:
+        if dimension in index and _between(index[dimension], claim, factors):
+            return True
+        return "" in index and _between(index[""], claim, _bare_scales(dimension, factors))
+    return any(_between(values, claim, factors) for key, values in index.items() if key is not None)
+
+
+@cache
+def _bare_scales(dimension: str, factors: tuple[float, ...]) -> list[float]:
+    return [1, *(factor / stored for factor in factors for stored in STORED_AS[dimension])]
 
 
 def _between(values: Sequence[float], claim: Quantity, scales: Iterable[float]) -> bool:
