@@ -1,6 +1,7 @@
 """Wires the embedded host together, and offers it through the Host protocol."""
 
 import asyncio
+import gc
 from collections.abc import Awaitable, Callable, Sequence
 from copy import deepcopy
 from datetime import datetime
@@ -44,7 +45,9 @@ def run(setup: Setup, play: Callable[[Host], Awaitable[Result]]) -> Result:
         return await play(host)
 
     with asyncio.Runner(debug=False, loop_factory=VirtualLoop) as runner:
-        return runner.run(start_and_play())
+        result = runner.run(start_and_play())
+    gc.collect(1)  # The estate is one large cycle, and cheap to free while it is young.
+    return result
 
 
 class EmbeddedHost:
