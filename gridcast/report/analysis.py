@@ -12,7 +12,7 @@ from gridcast.investigators.analysis.dataset import Dataset, Signal
 from gridcast.investigators.analysis.findings import Analysis
 from gridcast.report.table import Cell, Table, one_line
 from gridcast.report.tabulate import NOTHING, caveat, dollars
-from gridcast.runs.analysing import Standing
+from gridcast.runs.analysing import Marksheet
 from gridcast.runs.trial import Usage
 from gridcast.scoring.provenance.checker import SOUND, check
 from gridcast.scoring.series_suite import KINDS, MIN_OVERLAP
@@ -59,15 +59,15 @@ def analyst_tables(dataset: Dataset, analysis: Analysis, model: str, usage: Usag
     return tables
 
 
-def suite_tables(standings: Sequence[Standing], seeds: int) -> list[Table]:
+def suite_tables(sheets: Sequence[Marksheet], seeds: int) -> list[Table]:
     scores: list[list[Cell]] = []
     kinds: list[list[Cell]] = []
-    for standing in standings:
-        name, marks = f"analyst ({standing.model})" if standing.model else "detectors alone", standing.marks
+    for sheet in sheets:
+        name, marks = f"analyst ({sheet.model})" if sheet.model else "detectors alone", sheet.marks
         measures = [
             [getattr(each, measure) for each in marks] for measure in ("recalled", "typed", "precise")
         ]
-        sound = [[each.label in SOUND for each in report] for report in standing.numbers]
+        sound = [[each.label in SOUND for each in report] for report in sheet.numbers]
         scores.append(
             [name, *(cell for each in measures for cell in (_rate(each), _spread(each))), _rate(sound)]
         )
@@ -89,11 +89,11 @@ def suite_tables(standings: Sequence[Standing], seeds: int) -> list[Table]:
         f"A reported event finds a true one when they share {MIN_OVERLAP:.0%} of their joint span, and finds "
         "one at most. Intervals are 95%, with a seed as one sample; SD is the deviation over seeds."
     )
-    done = len(standings[-1].marks)
+    done = len(sheets[-1].marks)
     stopped = [f"The cost cap stopped it after {done} of {seeds} seeds."] * (done < seeds)
-    warning = caveat(standing.model for standing in standings)
+    warning = caveat(sheet.model for sheet in sheets)
     return [
-        Table("Series suite", columns, scores, [note, *stopped, _spent(standings[-1].usage)], warning),
+        Table("Series suite", columns, scores, [note, *stopped, _spent(sheets[-1].usage)], warning),
         Table("Recall by type", ["Entrant", *KINDS], kinds, caveat=warning),
     ]
 

@@ -20,7 +20,7 @@ from gridcast.scoring.provenance.checker import Checked, check
 from gridcast.scoring.series_suite import Marks, mark, problem
 
 
-class Standing(NamedTuple):
+class Marksheet(NamedTuple):
     """One entrant's marks on the suite, by seed."""
 
     model: str | None
@@ -64,7 +64,7 @@ class Analyst:
         return response, True
 
 
-def run_suite(seeds: Sequence[int], analyst: Analyst) -> list[Standing]:
+def run_suite(seeds: Sequence[int], analyst: Analyst) -> list[Marksheet]:
     """The detectors' alarms taken as they come, and the analyst, on the problems that it finished."""
     problems = [problem(seed) for seed in seeds]
     analyses, usage = analyst.ask([each.dataset for each in problems])
@@ -72,7 +72,7 @@ def run_suite(seeds: Sequence[int], analyst: Analyst) -> list[Standing]:
     alone = [mark(_alarms(each.dataset), each.truth) for each in problems]
     marks = [mark(said.findings, each.truth) for said, each in zip(analyses, problems, strict=True)]
     numbers = [check(said.report, said.receipts) for said in analyses]
-    return [Standing(None, alone, [], Usage()), Standing(analyst.model.label, marks, numbers, usage)]
+    return [Marksheet(None, alone, [], Usage()), Marksheet(analyst.model.label, marks, numbers, usage)]
 
 
 def _alarms(dataset: Dataset) -> list[Finding]:

@@ -49,7 +49,7 @@ def read(path: Path) -> Recording:
         places = list(_json(text) if text.lstrip().startswith(("{", "[")) else _csv(text))
         if not places:
             raise ValueError(_NOT_HOURLY)
-        nearest = [np.argmin([_distance(place, zone) for place in places]) for zone in ZONES]
+        nearest = [min(range(len(places)), key=lambda at: _distance(places[at], zone)) for zone in ZONES]
         readings = {at: _readings(places[at]) for at in set(nearest)}
         return _recording([readings[at] for at in nearest])
     except OSError as error:

@@ -24,7 +24,7 @@ def _how(help: str, *names: str, **more: Any) -> Any:
     return Option(*names, help=help, rich_help_panel="How to run it", **more)
 
 
-@app.command(epilog="Example: gridcast run --model openai/gpt-5 --seeds 0-4 --max-cost 20 --out runs/gpt")
+@app.command(epilog="Example: gridcast run --model openai/gpt-5 --max-cost 20 --out runs/gpt")
 def run(
     context: typer.Context,
     experiment: Annotated[Path | None, typer.Argument(help="A YAML file of these settings.")] = None,

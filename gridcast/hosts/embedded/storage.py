@@ -91,10 +91,8 @@ class Storage:
 
     def load(self, table: str, names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
         """Many rows to a statement, which is nearly twice as fast as `executemany`."""
-        head, blanks = (
-            f'INSERT INTO "{table}" ({", ".join(names)}) VALUES',
-            f"({', '.join('?' * len(names))})",
-        )
+        head = f'INSERT INTO "{table}" ({", ".join(names)}) VALUES'
+        blanks = f"({', '.join('?' * len(names))})"
         left, count = iter(rows), 0
         with self._data:
             self._data.execute("BEGIN")
